@@ -1,0 +1,52 @@
+"""chasedsl: load a chase script, run it, fold its events, tell its story and work out its odds.
+
+Plugins import from `chasedsl.plugin`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from chasedsl.about import __version__
+
+if TYPE_CHECKING:
+    from chasedsl.engine.events import Event
+    from chasedsl.engine.log import Log, log_of, read_log, write_log
+    from chasedsl.engine.play import Run, run
+    from chasedsl.engine.state import State, fold
+    from chasedsl.odds import Odds, odds_of
+    from chasedsl.problems import ChaseError, Problem
+    from chasedsl.script.load import check, load, loads
+    from chasedsl.script.scenario import Scenario
+    from chasedsl.views.transcript import transcript
+
+__all__ = [
+    "ChaseError",
+    "Event",
+    "Log",
+    "Odds",
+    "Problem",
+    "Run",
+    "Scenario",
+    "State",
+    "__version__",
+    "check",
+    "fold",
+    "load",
+    "loads",
+    "log_of",
+    "odds_of",
+    "read_log",
+    "run",
+    "transcript",
+    "write_log",
+]
+
+# Imported when first used, so that each command starts with only what it needs.
+_HOMES = ("problems", "script.load", "engine.state", "engine.log", "engine.play", "views.transcript", "odds")
+
+
+def __getattr__(name: str) -> Any:
+    for home in _HOMES if name in __all__ else ():
+        if found := getattr(import_module(f"chasedsl.{home}"), name, None):
+            return found
+    raise AttributeError(f"module 'chasedsl' has no attribute {name!r}")

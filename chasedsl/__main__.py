@@ -1,0 +1,3 @@
+from chasedsl.cli import main
+
+main()

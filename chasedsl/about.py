@@ -1,0 +1,11 @@
+"""The product's version, and where its data files are."""
+
+from pathlib import Path
+
+__version__ = "0.1.0"
+
+
+def data_folder(name: str) -> Path:
+    """Find `grammar` or `scenarios`: inside the package once installed, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name

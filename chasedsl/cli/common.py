@@ -1,0 +1,96 @@
+"""What several commands share: their options, and finding the script that is meant."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from chasedsl.about import data_folder
+from chasedsl.cli import console
+from chasedsl.engine.log import already_there
+from chasedsl.problems import fault
+from chasedsl.script.files import is_script
+from chasedsl.text import inert, key, nearest
+
+PATH = click.Path(path_type=Path, readable=False)
+SEED = click.IntRange(0, 10**18 - 1)
+
+
+def examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(data_folder("scenarios").glob("*.chase"), key=lambda path: path.stem)}
+
+
+def find_script(path: Path) -> Path:
+    """A file, with or without its ending, or else a bundled example."""
+    with_ending = path.with_name(path.name + ".chase") if path.name else path
+    if not _could_exist(with_ending) or path.is_file():
+        return path
+    if with_ending.is_file():
+        return with_ending
+    if path.exists():
+        return path
+    if example := examples().get(key(str(path))):
+        return example
+    beside = [str(each) for each in path.parent.iterdir() if is_script(each)] if path.parent.is_dir() else []
+    guess = nearest(str(path), [*beside, *examples()])
+    hint = f'did you mean "{guess}"?' if guess else '"chase examples" lists the bundled ones'
+    raise fault("there is no such script", str(path), hint)
+
+
+def _could_exist(path: Path) -> bool:
+    return len(path.name.encode(errors="replace")) < 250
+
+
+def scripts_in(paths: Sequence[Path]) -> list[Path]:
+    """The files that are named, and the scripts in the folders that are, hidden ones aside."""
+    found: list[Path] = []
+    for path in paths:
+        if not (_could_exist(path) and path.is_dir()):
+            found.append(path)
+            continue
+        inside = (each for each in sorted(path.rglob("*")) if is_script(each) and each.is_file())
+        shown = [each for each in inside if not any(part.startswith(".") for part in each.relative_to(path).parts)]
+        if not shown:
+            raise fault("there is no .chase file in this folder", str(path))
+        found += shown
+    return list(dict.fromkeys(found))
+
+
+def check_output(path: Path, what: str, *, force: bool) -> None:
+    """Refuse early, before the work is done. Not even --force lets a slip of the hand replace a script."""
+    if what != "script" and is_script(path):
+        raise fault(f"a {what} cannot have the name of a script", str(path), "give it another ending")
+    if path.is_dir() or (path.is_file() and not force):
+        raise already_there(path, what)
+
+
+def shell_word(path: Path) -> str:
+    """A path as it could be typed in a command."""
+    import shlex
+
+    return inert(shlex.quote(str(path)))
+
+
+def _complete_script(ctx: click.Context, param: click.Parameter, typed: str) -> Sequence[Any]:
+    from click.shell_completion import CompletionItem
+
+    names = [name for name in examples() if typed and name.startswith(typed)]
+    has_files = any(Path().glob(f"{typed}*")) if names else True
+    return [CompletionItem(typed, type="file")] if has_files else names
+
+
+script_argument = click.argument("script", type=PATH, metavar="FILE", shell_complete=_complete_script)
+paths_argument = click.argument("paths", type=PATH, nargs=-1, required=True, metavar="PATH...")
+view_option = click.option(
+    "--view", type=click.Choice(["gm", "players"]), default="gm", help="The players' view leaves out the GM's notes."
+)
+format_option = click.option(
+    "--format", type=click.Choice(["text", "markdown"]), default="text", help="Markdown is for campaign notes."
+)
+
+
+def plugin_options(command: Any) -> Any:
+    help = "Use a plugin file. Give it once for each."
+    command = console.debug_option(command)
+    return click.option("--plugin", "plugins", type=PATH, multiple=True, metavar="FILE.py", help=help)(command)

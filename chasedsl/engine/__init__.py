@@ -1,0 +1,1 @@
+"""Playing a scenario: small steps read the state, ask prompts and emit events."""

@@ -1,0 +1,125 @@
+"""Catching a plugin that keeps state outside the fold, or rolls dice by itself. Either would give wrong odds."""
+
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from types import FrameType, FunctionType, ModuleType
+from typing import Any
+
+from chasedsl.engine.frame import Step
+from chasedsl.engine.play import Game
+from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
+from chasedsl.problems import ChaseError, fault
+from chasedsl.rules.dice import Throw
+from chasedsl.rules.plugins import Plugin
+from chasedsl.script.scenario import Scenario
+from chasedsl.text import listed, quoted
+
+_SEEDS = (1, 2, 3)
+_MOST_STEPS = 3000
+_HINT = "that gives wrong odds, replays and undos: keep things with chase.remember, and roll with chase.roll"
+
+
+class _Enough(BaseException):
+    pass
+
+
+def audit(scenario: Scenario, *, everyone: bool = False) -> None:
+    """Play a few chases with every step run twice. This project's own tests do that for the bundled plugins."""
+    suspects = [plugin for plugin in scenario.rules.plugins if everyone or not plugin.is_bundled]
+    if not suspects or scenario.memo.get("audited"):
+        return
+    for seed in _SEEDS:
+        kept = {plugin: dict(_kept_by(plugin, scenario)) for plugin in suspects}
+        game = _Twice(scenario, seed, written="use" if seed == _SEEDS[0] else "ignore")
+        game.suspects = suspects
+        with suppress(_Enough, ChaseError):  # any other fault is for the real run to report
+            game.play()
+        for plugin in suspects:
+            for name, shown in _kept_by(plugin, scenario):
+                if kept[plugin].get(name) != shown:
+                    variable = name.rpartition(":")[2]
+                    message = f'the plugin "{plugin.name}" keeps state of its own: "{variable}" changed during play'
+                    raise fault(message, plugin.module.__file__, _HINT)
+        if game.guilty:
+            names = listed((quoted(plugin.name) for plugin in game.guilty), "or")
+            message = f"the plugin {names} rolls dice by itself or keeps state of its own: it did not do the same twice"
+            raise fault(message, game.guilty[0].module.__file__, _HINT)
+    scenario.memo["audited"] = True
+
+
+class _Echo:
+    """Passes prompts on, and then gives the same answers again."""
+
+    def __init__(self, game: Game) -> None:
+        self.answerer = game.answerer
+        self.throws: list[Throw] = []
+        self.again: Iterator[Throw] | None = None
+
+    def throw(self, prompt: RollPrompt) -> Throw:
+        if self.again is None:
+            self.throws.append(self.answerer.throw(prompt))
+            return self.throws[-1]
+        return next(self.again, None) or self.answerer.seeded(prompt, 0)
+
+    def choose(self, prompt: ChoicePrompt) -> int:
+        return prompt.default
+
+
+class _Twice(Game):
+    suspects: list[Plugin]
+    guilty: list[Plugin] | None = None
+    steps = 0
+
+    def run(self, step: Step) -> None:
+        self.steps += 1
+        if self.steps > _MOST_STEPS:
+            raise _Enough
+        chase, dice = self.chase, random.getstate()
+        chase.answerer = echo = _Echo(self)
+        chase.run(step)
+        first = chase.events, chase.queued
+        self._again(step, echo)
+        if (chase.events, chase.queued) != first or random.getstate() != dice:
+            files: set[str] = set()
+
+            def note(frame: FrameType, event: str, arg: Any) -> None:
+                files.add(frame.f_code.co_filename)
+
+            profiler = sys.getprofile()
+            sys.setprofile(note)
+            try:
+                self._again(step, echo)
+            finally:
+                sys.setprofile(profiler)
+            self.guilty = [plugin for plugin in self.suspects if any(map(plugin.owns, files))] or self.suspects
+            raise _Enough
+
+    def _again(self, step: Step, echo: _Echo) -> None:
+        self.chase.undo()
+        self.chase.forget()
+        echo.again = iter(echo.throws)
+        self.chase.run(step)
+
+
+def _kept_by(plugin: Plugin, scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Every variable that the plugin could be keeping something in."""
+    package = plugin.module.__name__ + "."
+    modules = [plugin.module, *(each for name, each in list(sys.modules.items()) if name.startswith(package))]
+    for module in modules:
+        for name, value in list(vars(module).items()):
+            if not name.startswith("__") and not isinstance(value, ModuleType):
+                yield f"{module.__name__}:{name}", _shown(value, module)
+    if plugin is scenario.rules.plugins[0]:
+        yield from ((f"self.{name}", repr(value)) for name, value in vars(scenario.rules.system).items())
+
+
+def _shown(value: Any, module: ModuleType) -> str:
+    if isinstance(value, FunctionType):
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        return repr((vars(value), value.__defaults__, cells)) if value.__module__ == module.__name__ else ""
+    if isinstance(value, type) and value.__module__ != module.__name__:
+        return ""
+    own = {name: each for name, each in getattr(value, "__dict__", {}).items() if not name.startswith("__")}
+    return repr((value, own, value.getstate() if type(value) is random.Random else None))

@@ -1,0 +1,368 @@
+"""The chase as a rule sees it: everything a plugin can read, and every way it can make something happen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from chasedsl.engine import cast, effects, moments, rolls, turns, values
+from chasedsl.engine.events import ConditionLost, Remembered, TextSaid, ValueExplained, ValueSet
+from chasedsl.engine.frame import Frame, Step
+from chasedsl.engine.prompts import Answerer, ChoicePrompt, Pick
+from chasedsl.engine.state import ACTING, BLOCK, OPTION, OVER, ROUND, SECTION, SETTLED
+from chasedsl.engine.terms import Held, Resolver, time_condition
+from chasedsl.problems import ChaseError, Place, fault
+from chasedsl.rules.dice import Dice
+from chasedsl.rules.system import Modifier, Prospects, Roll, System
+from chasedsl.rules.words import Value
+from chasedsl.script.scenario import Action, Block, Effects, Option, Row, Scenario, Statement
+from chasedsl.text import did_you_mean, key, quoted
+
+
+class Chase(Frame):
+    """Actors are given by name. What a method makes happen is an event: logged, undone and counted in the odds."""
+
+    def __init__(self, scenario: Scenario, answerer: Answerer, *, narrating: bool, written: str = "use") -> None:
+        super().__init__(scenario, answerer, narrating=narrating, written=written)
+        if Resolver not in scenario.memo:
+            scenario.memo[Resolver] = Resolver(scenario)
+        self.resolver: Resolver = scenario.memo[Resolver]
+
+    # Where the chase stands
+
+    @property
+    def round(self) -> int:
+        """The number of this round; 0 in the setup."""
+        return self.read(ROUND) or 0
+
+    @property
+    def over(self) -> bool:
+        """Whether the chase is decided."""
+        return bool(self.read(OVER))
+
+    @property
+    def settled(self) -> bool:
+        """Whether this round's opening lines have played."""
+        return bool(self.read(SETTLED))
+
+    @property
+    def acting(self) -> str | None:
+        """Whose turn it is."""
+        return self.read(ACTING)  # type: ignore[no-any-return]
+
+    @property
+    def limit(self) -> tuple[int, str | None]:
+        """The last round, and what becomes of the prey then."""
+        system = self.scenario.rules.system
+        limit = self.term(None, "limit") or system.limit
+        return limit if isinstance(limit, tuple) else (limit, system.at_limit)
+
+    @property
+    def block(self) -> Block | None:
+        """The round or scene that is being played, if it is written."""
+        return self.scenario.blocks.get(self.read(BLOCK)) if self.scenario.round_blocks else None
+
+    @property
+    def section(self) -> Block | None:
+        """The block of a plugin's own kind that was last entered."""
+        return self.scenario.blocks.get(self.read(SECTION)) if self.scenario.sections else None
+
+    @property
+    def putting_together(self) -> bool:
+        return self.narrating and bool(self.read(turns.ROLLING))
+
+    # The actors
+
+    def role(self, actor: str) -> str:
+        """Either "pursuer" or "prey"."""
+        return self.scenario.cast[actor]
+
+    def other_side(self, actor: str) -> str:
+        """The role that the actor does not have."""
+        return "prey" if self.role(actor) == "pursuer" else "pursuer"
+
+    def status(self, actor: str) -> str:
+        """One of "running", "caught", "escaped", "prevailed" and "out", or "waiting" before the actor joins."""
+        return self.read(("status", actor, "")) or "waiting"
+
+    def is_running(self, actor: str) -> bool:
+        """Whether the chase is on and the actor is in it."""
+        return not self.read(OVER) and self.read(("status", actor, "")) == "running"
+
+    def actors(self, role: str | None = None) -> list[str]:
+        """Everyone who has joined, or those of one role, in the order of declaration."""
+        scenario = self.scenario
+        names = scenario.sides[role] if role else scenario.cast
+        return [name for name in names if not scenario.actors[name].joins or self.status(name) != "waiting"]
+
+    def running(self, role: str | None = None) -> list[str]:
+        """Those of them who are still running."""
+        names = self.scenario.sides[role] if role else self.scenario.cast
+        return [name for name in names if self.read(("status", name, "")) == "running"]
+
+    def opponents(self, actor: str) -> Sequence[str]:
+        """Whom `opponent` means for this actor."""
+        return self.scenario.rules.system.opponents(self, actor)
+
+    def has(self, actor: str, condition: str) -> bool:
+        """Whether the actor has a condition."""
+        return self.read(("has", actor, key(condition))) is not None
+
+    def conditions(self, actor: str) -> list[str]:
+        # Not for rules: a read of every possible condition cannot be recorded.
+        return [name for (kind, owner, _), name in self.slots.items() if kind == "has" and owner == actor and name]
+
+    # Values and terms
+
+    def value(self, actor: str | None, name: str) -> Any:
+        """A trait, flag, term, running value or reading as it is now, or None if the actor has none."""
+        askable = self.scenario.vocabulary.askable
+        word = askable.get(name) or askable.get(key(name))
+        if word is None:
+            raise LookupError(f'there is no value "{name}"; {did_you_mean(name, askable, "declare it in vocabulary")}')
+        return values.value_of(self, actor, word)
+
+    def term(self, actor: str | None, name: str) -> Any:
+        """The value of the nearest such term, or its default. With no actor, of one that is about the whole chase."""
+        held = values.nearest(self.resolver.held(self, actor, name))
+        return held.value if held else values.default_of(self, actor, self.scenario.vocabulary.terms[name])
+
+    def terms(self, actor: str | None, name: str) -> tuple[Held, ...]:
+        """Every such term that holds, nearest first, each with its `value` and its `reach`."""
+        return self.resolver.held(self, actor, name)
+
+    def is_written(self, actor: str | None, name: str) -> bool:
+        """Whether the script sets this term, as opposed to leaving it to its default."""
+        return values.nearest(self.resolver.held(self, actor, name)) is not None
+
+    def modifiers(self, actor: str, name: str) -> list[Modifier]:
+        """The script's signed terms of this name, and what the plugins' `modifiers` hooks add."""
+        return values.changes(self, actor, name, self.resolver.held(self, actor, name))
+
+    def recall(self, actor: str | None, name: str, default: Any = None) -> Any:
+        """What was last given to `remember`."""
+        kept = self.read(("kept", actor, name))
+        return default if kept is None else kept
+
+    # Actions and options
+
+    def action(self, actor: str) -> Action | None:
+        """The actor's written action in this round."""
+        block = self.block
+        return (block.actions.get(actor) if block else None) or self.scenario.every_round.actions.get(actor)
+
+    def lineup(self, role: str) -> list[str]:
+        """A side in the order it acts: written actions first. Those who have left are still listed."""
+        block, cast = self.block, self.scenario.cast
+        names = dict.fromkeys((*(block.actions if block else ()), *self.scenario.every_round.actions, *cast))
+        return [name for name in names if cast[name] == role]
+
+    def lines(self, kind: str) -> tuple[Action, ...]:
+        """This round's lines of a plugin's own kind."""
+        block = self.block
+        return (block.labelled.get(kind) if block else None) or self.scenario.every_round.labelled.get(kind, ())
+
+    def options(self, actor: str | None) -> list[Option]:
+        """The options that the actor can take now. With no actor, all that are on offer."""
+        if not self.resolver.options:
+            return []
+        block, section = self.block, self.section
+        offered = [
+            *(section.options if section else ()),
+            *((block and block.options) or self.scenario.every_round.options),
+        ]
+        if actor is None:
+            return offered
+        mine = (option for option in offered if self.scenario.offers(option, actor))
+        return [each for each in mine if not (each.once and self.read(moments.once_slot(actor, each.place.id)))]
+
+    def option(self, actor: str, default: Option | None = None) -> Option | None:
+        """The option that the actor takes in this round: the one it names, or else its choice."""
+        if self.acting == actor and (taken := self.resolver.options.get(self.read(OPTION))):
+            return taken
+        return turns.pick_option(self, actor, default)
+
+    def uses(self, actor: str) -> Sequence[str]:
+        """The traits that the actor's roll uses."""
+        used = self.this_roll(actor).get("uses")
+        return used.split(" + ") if used else self.scenario.rules.system.uses(self, actor)
+
+    def this_roll(self, actor: str) -> Mapping[str, Any]:
+        """The facts of the roll that the actor has made in this turn; empty before it has."""
+        return values.this_roll(self, actor) or {}
+
+    def preview(self, actor: str, option: Option | None = None) -> Roll | None:
+        """The roll that the actor would make with this option. Nothing happens."""
+        with self.supposing():
+            return turns.preview(self, actor, option)
+
+    def prospects(self, actor: str, option: Option | None = None) -> Prospects:
+        """That roll with its chance of success, and the progress to expect."""
+        return self.worked_out(turns.prospects, actor, option)
+
+    # Making things happen
+
+    def do(self, actor: str | None, text: str) -> None:
+        """Play effects written as in a script, such as `'2 bashing, gain "Winded" lasting 2 rounds'`."""
+        self.play(self.scenario.reader.improvised(text), actor)
+
+    def play(self, what: Effects, actor: str | None, cause: str = "") -> None:
+        """Play effects that a term of the script holds."""
+        effects.play_effects(self, actor, what, cause or self.cause)
+
+    def play_lines(self, lines: Iterable[Statement], actor: str | None) -> None:
+        effects.play_lines(self, actor, lines)
+
+    def change(self, actor: str | None, name: str, by: int) -> None:
+        """Add to a running value, within its range."""
+        values.change_value(self, actor, self._running_value(name), by, adds=True)
+
+    def set(self, actor: str | None, name: str, value: int) -> None:
+        """Set a running value, within its range."""
+        values.change_value(self, actor, self._running_value(name), value, adds=False)
+
+    def _running_value(self, name: str) -> Value:
+        known = self.scenario.vocabulary.of_kind(Value)
+        if name not in known:
+            raise LookupError(f'there is no running value "{name}"; {did_you_mean(name, known, "declare a Value")}')
+        return known[name]
+
+    def gain(self, actor: str, condition: str) -> None:
+        """Give a condition."""
+        time_condition(self, actor, condition, None)
+        cast.gain(self, actor, condition)
+
+    def lose(self, actor: str, condition: str) -> None:
+        """Take a condition away."""
+        time_condition(self, actor, condition, None)
+        self.emit(ConditionLost(actor, condition))
+
+    def gain_ground(self, actor: str, amount: int) -> None:
+        """Move the chase in the actor's favour, or against it."""
+        self.scenario.rules.system.gain_ground(self, actor, amount)
+
+    def skip(self, actor: str) -> None:
+        """The actor loses its next action."""
+        self.flow(("flow", actor, "skip"), True)
+        if self.acting != actor or self.cause:
+            self.remark(f"{actor} will lose an action.")
+
+    def finish(self, actor: str, status: str, says: str = "") -> bool:
+        """End the chase for an actor. Returns whether it did: an outcome is final, and a plugin may prevent one."""
+        return cast.finish(self, actor, status, says)
+
+    def remember(self, actor: str | None, name: str, value: Any) -> None:
+        """Keep a whole number, text, True, False, None or a tuple of these. This is a plugin's only memory."""
+        if not _is_plain(value):
+            raise TypeError(
+                f"cannot remember {value!r}: give a whole number, text, True, False, None or a tuple of these"
+            )
+        self.emit(Remembered(actor, name, value))
+
+    def fix(self, actor: str | None, name: str, value: int) -> None:
+        """Record a number that stands from now on, for `fixed` to give back and the state to show."""
+        self.emit(ValueSet(actor, name, value))
+
+    def fixed(self, actor: str | None, name: str) -> int | None:
+        """What was last given to `fix`."""
+        return self.read(("value", actor, name))  # type: ignore[no-any-return]
+
+    def enter(self, block: Block) -> None:
+        """Make a block of a plugin's own kind the current one, and play its lines."""
+        self.flow(SECTION, block.id)
+        if block.drew:
+            self.then(rolls.offer_draws, None, block.drew)
+        effects.play_lines(self, None, block.opening, block.title)
+        if block.drew:
+            self.then(rolls.withdraw_draws, None, block.drew)
+
+    def moment(self, name: str, actor: str | None = None) -> None:
+        """A moment comes."""
+        moments.come(self, (name,), actor)
+
+    def then(self, step: Callable[..., None], actor: str | None, *args: Any) -> None:
+        """Run `step(chase, actor, *args)` next, after whatever this step has already set in motion."""
+        if getattr(step, "__closure__", None) and not hasattr(step, "__self__"):
+            raise TypeError("a step must be a top-level function; pass what it needs as arguments")
+        self.queued.append(Step(step, actor, args, self.cause, self.place))
+
+    # Asking
+
+    def roll(
+        self,
+        actor: str | None,
+        purpose: str,
+        dice: Dice | Roll,
+        *,
+        means: Callable[[int], str] = str,
+        kind: str = "drew",
+        line: Action | None = None,
+    ) -> int:
+        """Roll dice of the plugin's own, and return their score. `means` puts a score in words.
+
+        A script writes the faces with `drew`, or on `line`, which is of the plugin's own `kind`.
+        """
+        roll = dice if isinstance(dice, Roll) else Roll(dice, f"{dice.count if dice.count > 1 else ''}d{dice.sides}")
+        return rolls.side_roll(self, actor, purpose or "roll", roll, means, kind, line)
+
+    def draw(self, actor: str | None, table: str) -> Row:
+        """Roll on one of the script's tables, play the row, and return it."""
+        return effects.draw(self, actor, self.scenario.tables[key(table)])
+
+    def choose(self, actor: str, question: str, answers: Sequence[str] | Mapping[str, str], default: int = 0) -> int:
+        """Ask the GM, and return the answer's position. With nobody to ask, it is `default`.
+
+        An action answers with `chose "Answer"`. If the plugin has a clause for each answer, map the answers to them.
+        """
+        clauses = answers if isinstance(answers, Mapping) else {each: f"chose {quoted(each)}" for each in answers}
+        action, labels = self.action(actor), [key(label) for label in clauses]
+        for clause in action.chose if action else ():
+            if key(clause.value) in labels:
+                return labels.index(key(clause.value))
+        prompt = ChoicePrompt(actor, question, tuple(Pick(*each) for each in clauses.items()), default)
+        return default if self.supposed else self.answerer.choose(prompt)
+
+    # Telling
+
+    def say(self, text: str) -> None:
+        """Text for the players."""
+        self._tell(TextSaid(text, "say"))
+
+    def note(self, text: str) -> None:
+        """Text for the GM only."""
+        self._tell(TextSaid(text, "note"))
+
+    def remark(self, text: str) -> None:
+        """A line of the transcript about what the rules did."""
+        self._tell(TextSaid(text, "remark"))
+
+    def explain(self, actor: str | None, name: str, value: int, why: str) -> None:
+        """Show how a number comes about. The transcript prints it when it is news."""
+        self._tell(ValueExplained(actor, name, value, why))
+
+    def _tell(self, event: TextSaid | ValueExplained) -> None:
+        if self.narrating:
+            self.emit(event)
+
+    def error(self, message: str, hint: str = "", place: Place | None = None) -> ChaseError:
+        """An error to raise, at the line that is being played."""
+        return fault(message, place or self.place or self.scenario.outline.bundle.main.source.path, hint)
+
+    # For systems
+
+    def offer(self, hook: str, **arguments: Any) -> Any:
+        """Call a `change_` hook of the system's own, and return what the variants make of its last argument."""
+        return self.scenario.rules.offer(hook, chase=self, **arguments)
+
+    def ask(self, hook: str, **arguments: Any) -> list[Any]:
+        """Call any other hook of the system's own, and return all that the variants yield."""
+        return self.scenario.rules.ask(hook, chase=self, **arguments)
+
+    def overrides(self, method: str) -> bool:
+        return getattr(type(self.scenario.rules.system), method) is not getattr(System, method)
+
+
+def _is_plain(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_plain, value))
+    return value is None or isinstance(value, str) or (isinstance(value, int) and abs(value) < 2**63)

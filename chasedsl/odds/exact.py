@@ -1,0 +1,105 @@
+"""Exact odds: a chance for each state, all moved on together, and equal states merged."""
+
+from collections import defaultdict
+from operator import attrgetter
+
+from chasedsl.engine.play import Game
+from chasedsl.odds.machine import Machine, OverBudget, Point
+from chasedsl.odds.packing import Lessons, StartAgain
+from chasedsl.odds.result import Count, Odds
+
+MOST_WORK = 14_000_000
+MOST_STATES = 250_000
+_STILL_RUNNING = 1e-12
+# States this unlikely are dropped, until together they come to a tenth of the 1e-9 that the odds promise.
+_UNLIKELY, _MOST_DROPPED = 1e-15, 1e-10
+_PASS_COST, _LONGEST_LEAP = 40, 20_000
+
+
+def work_out(game: Game) -> Odds:
+    lessons, spent = Lessons(), 0
+    while True:
+        machine = Machine(game, lessons, _LONGEST_LEAP)
+        machine.work = spent
+        try:
+            return _Sweep(machine, Count(game)).run()
+        except StartAgain:
+            spent = machine.work
+
+
+class _Sweep:
+    def __init__(self, machine: Machine, count: Count) -> None:
+        self.machine, self.count = machine, count
+        self.dropped = 0.0
+
+    def run(self) -> Odds:
+        machine, end = self.machine, self.machine.end
+        machine.start.waiting[0] = 1.0
+        pending = {machine.start: None}
+        while pending:
+            # The longest queue goes first: its states come back to the shorter ones, and merge there.
+            point = max(pending, key=attrgetter("depth"))
+            del pending[point]
+            if point.depth == 1:
+                self._count_finished()
+                if not pending and sum(point.waiting.values()) < _STILL_RUNNING:
+                    break
+            if point is not end:
+                self._move_on(point)
+            for target in point.targets:
+                if target.waiting and target is not end:
+                    pending[target] = None
+            if sum([len(each.waiting) for each in pending]) * self._bulk > MOST_STATES:
+                raise OverBudget
+        self._count_finished()
+        if abs(self.count.weight - 1) > 3 * _MOST_DROPPED:
+            raise OverBudget
+        for leap in machine.leaps:
+            self.count.add_tally(leap.tally, leap.weight)
+        return self.count.odds()
+
+    @property
+    def _bulk(self) -> int:
+        """How much more than usual a state of this chase costs in time and memory."""
+        packing = self.machine.packing
+        return 1 + len(packing.masks) * packing.width // 1500
+
+    def _move_on(self, point: Point) -> None:
+        machine, leaps, mask = self.machine, point.leaps, point.mask
+        states, point.waiting = point.waiting, defaultdict(float)
+        floor = _UNLIKELY if self.dropped < _MOST_DROPPED else 0.0
+        made = 0
+        for state, chance in states.items():
+            if chance < floor:
+                self.dropped += chance
+                floor = floor if self.dropped < _MOST_DROPPED else 0.0
+                continue
+            leap = leaps.get(state & mask)
+            if leap is None:
+                leap = machine.leap(point, state)
+                mask = point.mask
+                if machine.work + made > MOST_WORK or sum([len(each.waiting) for each in point.targets]) > MOST_STATES:
+                    raise OverBudget
+            leap.weight += chance
+            moves = leap.moves
+            made += len(moves)
+            for keep, bits, share, target in moves:
+                target.waiting[state & keep | bits] += chance * share
+            if made > MOST_STATES:
+                machine.work, made = machine.work + made * self._bulk, 0
+                if (
+                    machine.work > MOST_WORK
+                    or sum([len(each.waiting) for each in point.targets]) * self._bulk > MOST_STATES
+                ):
+                    raise OverBudget
+        machine.work += made * self._bulk + _PASS_COST
+        if machine.work > MOST_WORK:
+            raise OverBudget
+
+    def _count_finished(self) -> None:
+        machine, outcomes = self.machine, defaultdict[int, float](float)
+        for state, chance in machine.end.waiting.items():
+            outcomes[state & machine.outcome_mask] += chance
+        machine.end.waiting.clear()
+        for state, chance in outcomes.items():
+            self.count.add(*machine.outcome(state), chance)

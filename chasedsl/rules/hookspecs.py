@@ -1,0 +1,56 @@
+"""The hooks. Plugins apply in order: the system, its variants as the script names them, then `--plugin` files.
+
+A hook whose name starts with `change_` gets, as its last argument, what the plugins before it made. It returns a
+changed one, or None to leave it alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from chasedsl.engine.chase import Chase
+    from chasedsl.problems import Problem
+    from chasedsl.rules.system import Modifier, Outcome, Result, Roll, System
+    from chasedsl.rules.words import Word
+    from chasedsl.script.scenario import Scenario
+
+hook = pluggy.HookimplMarker("chasedsl")
+hookspec = pluggy.HookspecMarker("chasedsl")
+
+
+class Hooks:
+    @hookspec
+    def vocabulary(self) -> Iterable[Word | System] | None:
+        """Yield the plugin's words, and its `System` or `Variant` if it is one."""
+
+    @hookspec
+    def check_script(self, scenario: Scenario) -> Iterable[Problem] | None:
+        """Yield what is wrong with a script, as far as that shows without playing."""
+
+    @hookspec
+    def modifiers(self, chase: Chase, actor: str, name: str) -> Iterable[Modifier] | None:
+        """Yield labelled changes to one of the actor's numbers: "dice", "target", "skill", or any trait."""
+
+    @hookspec
+    def react(self, chase: Chase, actor: str | None, moment: str) -> None:
+        """Make things happen at a moment, before the script's `on` lines for it."""
+
+    @hookspec
+    def change_order(self, chase: Chase, order: Sequence[str]) -> Sequence[str] | None:
+        """Decide who acts in this round, and in which order."""
+
+    @hookspec
+    def change_roll(self, chase: Chase, actor: str, roll: Roll) -> Roll | None:
+        """Change the dice that an action is about to throw."""
+
+    @hookspec
+    def change_result(self, chase: Chase, actor: str, result: Result) -> Result | None:
+        """Change what a throw means."""
+
+    @hookspec
+    def change_outcome(self, chase: Chase, actor: str, outcome: Outcome) -> Outcome | None:
+        """Change how the chase ends for an actor, or keep the actor running."""

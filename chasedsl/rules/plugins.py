@@ -1,0 +1,114 @@
+"""Finding and importing plugins, and saying which one is at fault when Python code fails."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from types import ModuleType, TracebackType
+
+from msgspec import Struct
+
+from chasedsl.problems import ChaseError, Problem, fault, file_fault
+from chasedsl.text import key, listed
+
+GROUP = "chasedsl"
+_DEBUG_HINT = "this is a fault in the plugin, not in your script; --debug shows its traceback"
+
+
+class Plugin(Struct, frozen=True, eq=False):
+    """An imported plugin. `entry` is None for a file that was named with `--plugin`."""
+
+    name: str
+    module: ModuleType
+    entry: metadata.EntryPoint | None = None
+
+    @property
+    def version(self) -> str:
+        return _about(self.entry.dist)[1] if self.entry and self.entry.dist else ""
+
+    @property
+    def package(self) -> str:
+        return _about(self.entry.dist)[0] if self.entry and self.entry.dist else ""
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.package == GROUP
+
+    def owns(self, filename: str) -> bool:
+        folders = getattr(self.module, "__path__", ())
+        return filename == self.module.__file__ or any(Path(filename).is_relative_to(folder) for folder in folders)
+
+
+@cache
+def _about(distribution: metadata.Distribution) -> tuple[str, str]:
+    found = distribution.metadata
+    return found["Name"], found["Version"]
+
+
+@cache
+def installed() -> dict[str, list[metadata.EntryPoint]]:
+    """The entry points by name. Nothing is imported, so a broken plugin harms only the scripts that name it."""
+    found: dict[str, list[metadata.EntryPoint]] = {}
+    for entry in sorted(metadata.entry_points(group=GROUP), key=lambda entry: entry.name):
+        found.setdefault(key(entry.name), []).append(entry)
+    return found
+
+
+def load_installed(name: str) -> Plugin:
+    entry, *others = installed()[key(name)]
+    if others:
+        owners = listed(each.dist.name if each.dist else each.value for each in (entry, *others))
+        raise fault(f'the packages {owners} each have a plugin named "{name}"', hint="uninstall all but one")
+    with _importing(name, None):
+        module = entry.load()
+    if not isinstance(module, ModuleType):
+        raise fault(f'the plugin "{name}" must be a module, but its entry point is "{entry.value}"')
+    return Plugin(key(name), module, entry)
+
+
+def load_file(path: Path) -> Plugin:
+    """Import a one-file plugin. Its name is the file's, as it would be once installed."""
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise file_fault(error, "read this plugin", path) from error
+    module = ModuleType(f"chasedsl_local_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    with _importing(path.stem, str(path)):
+        exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
+    return Plugin(key(path.stem), module)
+
+
+@contextmanager
+def _importing(name: str, path: str | None) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        lines = [line for filename, line in _frames(error.__traceback__) if filename == path]
+        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+        message = f'the plugin "{name}" failed to load: {type(error).__name__}: {error}'
+        raise _failure(message, f"{path}:{line}" if path and line else path, error) from error
+
+
+def blame(error: BaseException, plugins: tuple[Plugin, ...], suspect: str = "") -> ChaseError | None:
+    """The error to show for an exception that came through a plugin's code, or after `suspect` had its say."""
+    said = f"{type(error).__name__}: {error}"
+    for filename, line in reversed(list(_frames(error.__traceback__))):
+        # A variant's file may lie inside its system's package, and is the closer match.
+        owners = sorted((p for p in plugins if p.owns(filename)), key=lambda p: p.module.__file__ != filename)
+        if owners:
+            return _failure(f'the plugin "{owners[0].name}" failed: {said}', f"{filename}:{line}", error)
+    return _failure(f'the plugin "{suspect}" failed: {said}', None, error) if suspect else None
+
+
+def _failure(message: str, place: str | None, error: BaseException) -> ChaseError:
+    return ChaseError(Problem(message, place, _DEBUG_HINT, exception=error))
+
+
+def _frames(trace: TracebackType | None) -> Iterator[tuple[str, int]]:
+    while trace:
+        yield trace.tb_frame.f_code.co_filename, trace.tb_lineno
+        trace = trace.tb_next

@@ -1,0 +1,150 @@
+"""Declaring actors and custom traits, whose names the rest of the script is read by."""
+
+from collections.abc import Iterator
+
+from chasedsl.problems import Problem, fault
+from chasedsl.rules.system import STATUSES
+from chasedsl.rules.words import BlockKind, LineKind, Term, Value
+from chasedsl.script import core_words as core
+from chasedsl.script.blocks import scope_of
+from chasedsl.script.names import Names, name_in
+from chasedsl.script.outline import ACTOR_KINDS, Outline, Section
+from chasedsl.script.parse import LINE_STARTERS
+from chasedsl.script.reader import Reader
+from chasedsl.script.scenario import Actor, Block, Scope
+from chasedsl.script.syntax import Phrase, keys_of, place_of, spelt
+from chasedsl.script.vocabulary import CUSTOM, Vocabulary
+from chasedsl.text import key, quoted
+
+MOST_ACTORS = 500
+MOST_NAME_WORDS = 12
+_JOINERS = ("and", "or", "not", "for", "if", "lasting")
+_RESERVED = (*core.GROUPS, *STATUSES, "opponents", "player", "enemy", "anyone", "any", "all", "no", "is", "has")
+
+
+def actor_names(outline: Outline) -> Names:
+    names: dict[str, str] = {}
+    for section in outline.sections:
+        if section.kind in ACTOR_KINDS and section.head:
+            names.setdefault(key(name_in(section.head)), name_in(section.head))
+            if len(names) > MOST_ACTORS:
+                raise fault(f"a script has at most {MOST_ACTORS} actors", section.place)
+    return Names(names.values(), open_ended=outline.is_library)
+
+
+def declared_name(reader: Reader, section: Section) -> str:
+    """The name in an actor's header. One that could be misread is reported, but still declared."""
+    head = section.head
+    if not head or not key(name_in(head)):
+        raise fault(f"this {section.kind} has no name", section.place, f"write it like this: {section.kind} Mira")
+    with reader.collecting():
+        if [token.kind for token in head] != ["text"]:
+            _check_bare_name(reader, section.kind, head)
+    return reader.names.by_key[key(name_in(head))]
+
+
+def _check_bare_name(reader: Reader, kind: str, head: Phrase) -> None:
+    keys, vocabulary = keys_of(head), reader.vocabulary
+    quote = f"put the name in quotes: {kind} {quoted(spelt(head))}"
+    for at in range(1, min(len(head), MOST_NAME_WORDS)):
+        words = [match.form.word for match in reader.matches(head[at:])]
+        if any(isinstance(word, Term) and "actor" in word.where for word in words):
+            name, trait = spelt(head[:at]), spelt(head[at:])
+            hint = f"write {kind} {name}: {trait}, or if that is all one name, put it in quotes"
+            raise fault(f'this name ends in the trait "{trait}": is a colon missing?', head[at].place, hint)
+        if head[at - 1].kind == "text":
+            raise fault("a colon is missing after the name", head[at].place)
+    starters = (*LINE_STARTERS, *vocabulary.of_kind(BlockKind), *vocabulary.of_kind(LineKind))
+    if keys[0] in starters:
+        reason = f'starts with "{head[0].raw}", which starts a line'
+    elif joiner := next((word for word in keys if word in _JOINERS), None):
+        reason = f'holds the word "{joiner}"'
+    elif " ".join(keys) in (*_RESERVED, *vocabulary.askable) or vocabulary.matches(head, Names()):
+        reason = "is a word of the language"
+    elif any(token.kind not in ("word", "number") for token in head) or all(token.kind != "word" for token in head):
+        reason = "could be read as a number or a sum"
+    elif len(head) > MOST_NAME_WORDS:
+        reason = f"has more than {MOST_NAME_WORDS} words"
+    else:
+        return
+    raise fault(f"this name {reason}", place_of(head), quote)
+
+
+def merged_actors(blocks: list[Block], reader: Reader) -> dict[str, Actor]:
+    """One actor for each name. The block with its role gives the order, and replaces its `actor` block's traits."""
+    actors: dict[str, Actor] = {}
+    for block in sorted(blocks, key=lambda block: ("actor", "pursuer", "override").index(_rank(block))):
+        earlier = actors.get(block.title)
+        role = block.kind if block.kind in core.ROLES else None
+        if earlier is None:
+            actors[block.title] = Actor(block.title, role, block)
+        elif block.kind != "override" and (
+            earlier.role or (not role and earlier.block.place.source is block.place.source)
+        ):
+            message = f"{block.title} is already declared, on {earlier.block.place.seen_from(block.place)}"
+            reader.problems.append(Problem(message, block.place, "give each actor a name of its own"))
+        else:
+            if role:
+                del actors[block.title]
+            actors[block.title] = Actor(block.title, role or earlier.role, overlaid(earlier.block, block))
+    for clause in reader.joiners:
+        name, role = clause.value[0], core.ROLES[clause.value[1]]
+        actor = actors[name]
+        if actor.role and (not actor.joins or actor.role != role):
+            hint = f'one who joins later is declared as "actor {name}", and joins one side only'
+            reader.problems.append(Problem(f"{name} already has a part in this chase", clause.place, hint))
+        elif not actor.role:
+            del actors[name]
+            actors[name] = Actor(name, role, actor.block, joins=True)
+    return actors
+
+
+def _rank(block: Block) -> str:
+    return "pursuer" if block.kind == "prey" else block.kind
+
+
+def overlaid(under: Block, over: Block) -> Block:
+    """A block with another's terms on top: an unsigned one replaces, and a signed one adds."""
+    new = [clause for clauses in over.scope.terms.values() for clause in clauses]
+    replaced = {(clause.word.name, clause.who) for clause in new if not clause.adds}
+    old = [clause for clauses in under.scope.terms.values() for clause in clauses]
+    kept = [clause for clause in old if clause.adds or (clause.word.name, clause.who) not in replaced]
+    scope: Scope = scope_of([*new, *kept], under.scope.triggers + over.scope.triggers)
+    place = under.place if over.kind == "override" else over.place
+    return Block(under.kind, under.title, place, under.id, scope, under.opening + over.opening, drew=under.drew)
+
+
+def custom_traits(outline: Outline, vocabulary: Vocabulary, problems: list[Problem]) -> Iterator[Value]:
+    seen: dict[str, int] = {}
+    lines = (line for section in outline.sections for line in section.lines if line.shape == "plain")
+    for phrase in (phrase for line in lines for phrase in line.clauses if phrase[0].key == "custom"):
+        for match in vocabulary.matches(phrase, Names()):
+            if match.form.word is not core.CUSTOM_TRAIT:
+                continue
+            name, default = (*(capture.value for capture in match.captures), 0)[:2]
+            words = phrase[match.captures[0].start : match.captures[0].end]
+            trait = Value(key(name), "A custom trait.", default=default, group=CUSTOM, carries="value")
+            if _collides(words, vocabulary):
+                message = f'"{name}" is already a word of the rules, so it cannot be a custom trait'
+                problems.append(Problem(message, place_of(words), "give it another name"))
+            elif trait.name not in seen:
+                seen[trait.name] = default
+                yield trait
+            elif seen[trait.name] != default:
+                message = f'the custom trait "{name}" is already declared, with the default {seen[trait.name]}'
+                problems.append(Problem(message, place_of(words), "keep one of them"))
+
+
+def _collides(words: Phrase, vocabulary: Vocabulary) -> bool:
+    keys = keys_of(words)
+    name = " ".join(keys)
+    if keys[0] in (*LINE_STARTERS, *_RESERVED) or any(word in (*_JOINERS, "of", "is") for word in keys):
+        return True
+    spellings = {name, name + "s", name + "es", name.removesuffix("s")}
+    claimed = {key(word.name) for word in vocabulary.words}
+    claimed |= {
+        " ".join(sorted(part.words)[0] for part in form.parts if part.words)
+        for form in vocabulary.forms
+        if sum(bool(part.slots) for part in form.parts) <= 1
+    }
+    return bool(spellings & claimed or vocabulary.matches(words, Names()))

@@ -1,0 +1,384 @@
+"""Reading the lines of one block."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from chasedsl.problems import Problem, fault
+from chasedsl.rules.words import Effect, LineKind, Moment, ResultWord, Term, Value
+from chasedsl.script import core_words as core
+from chasedsl.script.conditions import read_condition
+from chasedsl.script.names import Who
+from chasedsl.script.outline import ACTOR_KINDS, ROUND_KINDS, Section, number_sign_problem
+from chasedsl.script.reader import Reader, check_agreement
+from chasedsl.script.scenario import (
+    Action,
+    Aloud,
+    Block,
+    Branch,
+    Clause,
+    Effects,
+    Expect,
+    Option,
+    Scope,
+    Statement,
+    Trigger,
+    Written,
+)
+from chasedsl.script.syntax import Line, Phrase, keys_of, place_of, spelt, split_at
+from chasedsl.text import cited, did_you_mean, key, listed
+
+_PLACES = {
+    "setup": "in the setup",
+    "actor": "under an actor",
+    "round": "on a line of a round",
+    "option": "on an option",
+    "action": "on an action",
+    "ending": "in the ending",
+    "on": "on an on line",
+    "row": "in a table's row",
+}
+_ROUND_MOMENTS = ("round start", "round end")
+
+
+def scope_of(terms: Iterable[Clause], triggers: Iterable[Trigger] = ()) -> Scope:
+    by_name: dict[str, list[Clause]] = {}
+    for clause in sorted(terms, key=lambda clause: (not clause.who, not (clause.who and clause.who.name))):
+        by_name.setdefault(clause.word.name, []).append(clause)
+    return Scope({name: tuple(clauses) for name, clauses in by_name.items()}, tuple(triggers))
+
+
+class BlockReader:
+    def __init__(self, reader: Reader, section: Section, title: str = "") -> None:
+        self.reader, self.section, self.title = reader, section, title
+        kind = section.kind
+        self.is_round = kind in ROUND_KINDS
+        self.where = "actor" if kind in ACTOR_KINDS else "setup" if kind in ("setup", "rule", "override") else "round"
+        self.where = "ending" if kind == "ending" else self.where
+        self.terms: list[Clause] = []
+        self.triggers: list[Trigger] = []
+        self.options: dict[str, Option] = {}
+        self.actions: dict[str, tuple[Action, list[Statement]]] = {}
+        self.labelled: dict[str, list[Action]] = {}
+        self.drew: list[Clause] = []
+        self.opening: list[Statement] = []
+        self.closing: list[Statement] = []
+        self.statements = self.opening
+        self.previous = ""
+
+    @property
+    def concerned(self) -> bool:
+        return self.where == "actor" or not (self.statements is self.opening or self.statements is self.closing)
+
+    def read(self) -> Block:
+        for is_aloud, lines in groupby(self.section.lines, lambda line: line.shape == "aloud"):
+            for line in _paragraphs(lines) if is_aloud else lines:
+                before = len(self.reader.problems)
+                with self.reader.collecting():
+                    self._line(line)
+                self.previous = line.shape if len(self.reader.problems) == before else "broken"
+        check_agreement(self.terms, self.reader.problems)
+        return Block(
+            self.section.kind,
+            self.title,
+            self.section.place,
+            self.section.place.id,
+            scope_of(self.terms, self.triggers),
+            tuple(self.opening),
+            tuple(self.options.values()),
+            {name: replace(action, lines=tuple(lines)) for name, (action, lines) in self.actions.items()},
+            tuple(self.closing),
+            {kind: tuple(lines) for kind, lines in self.labelled.items()},
+            tuple(self.drew),
+        )
+
+    def _line(self, line: Line) -> None:
+        self._check_number_sign(line)
+        self._check_belongs(line)
+        match line.shape:
+            case "aloud":
+                self.statements.append(Aloud(line.text, line.place))
+            case "if":
+                condition = read_condition(self.reader, line.tests[0], concerned=self.concerned)
+                self.statements.append(Branch(condition, self._effects(line, self.concerned), None, line.place))
+            case "else":
+                self._else(line)
+            case "on":
+                self._on(line)
+            case "then":
+                if self.statements is self.closing:
+                    raise fault('this round already has a "then"', line.place, "remove this one")
+                self.statements = self.closing
+            case "expect":
+                self._expect(line)
+            case "option":
+                self._option(line)
+            case "labelled":
+                self._labelled(line)
+            case "plain":
+                self._plain(line)
+
+    def _check_number_sign(self, line: Line) -> None:
+        last = (line.clauses or (line.head,))[-1]
+        if line.number_sign and last and any(last[-1].key in name.split() for name in self.reader.names.by_key):
+            problem = number_sign_problem(line.number_sign)
+            raise fault(problem.message, problem.place, problem.hint)
+
+    def _check_belongs(self, line: Line) -> None:
+        shape, kind = line.shape, self.section.kind
+        if shape == "labelled" and not self.is_round:
+            name = self.reader.names.find(line.head)
+            hint = 'put a header such as "round 1" above it' if name else "declare an actor with pursuer or prey"
+            raise fault(f'"{spelt(line.head)}:" starts an action, which belongs in a round', line.place, hint)
+        if shape == "then" and not self.is_round:
+            raise fault('"then" belongs in a round', line.place)
+        if shape == "option" and self.where != "round":
+            raise fault("an option belongs in a round or a scene", line.place, 'put it under "every round"')
+        if shape == "on" and kind == "ending":
+            raise fault("no moment comes once the chase is over", line.place, 'use "if" in the ending')
+        if shape in ("aloud", "if", "else", "expect") and (kind == "rule" or self.where == "actor"):
+            what = "read-aloud text" if shape == "aloud" else f'"{shape}"'
+            hint = 'put a header such as "setup" or "round 1" above it'
+            hint = "write: on MOMENT if CONDITION: effects" if shape == "if" else hint
+            raise fault(f"{what} cannot stand under {'a rule' if kind == 'rule' else 'an actor'}", line.place, hint)
+        if shape in ("option", "on") and self.statements is not self.opening:
+            hint = "move it up, or end the action's line in a comma to make it part of that action"
+            raise fault(f'an "{shape}" line stands above the first action of its round', line.place, hint)
+
+    def _effects(self, line: Line, concerned: bool) -> Effects:
+        return self.reader.effects_of(self._clauses(line.clauses, "effects"), concerned=concerned)
+
+    def _clauses(self, phrases: tuple[Phrase, ...], where: str) -> list[Clause]:
+        clauses = self.reader.each(phrases, lambda phrase: self.reader.clause(phrase, where))
+        if self.where == "ending":
+            for clause in clauses:
+                if isinstance(clause.word, Effect):
+                    self._check_place(clause, "ending")
+        return clauses
+
+    def _else(self, line: Line) -> None:
+        effects = self._effects(line, self.concerned)
+        if self.previous == "if":
+            branch = self.statements.pop()
+            assert isinstance(branch, Branch)
+            self.statements.append(replace(branch, otherwise=effects))
+        elif self.previous != "broken":
+            raise fault('"else" needs an "if" line just above it', line.place)
+
+    def _expect(self, line: Line) -> None:
+        actor = self.reader.names.actor(line.head) if line.head else None
+        if actor:
+            self.reader.whos.append((Who(actor), place_of(line.head)))
+        # Below "then" and in the ending, it is about whoever acted last.
+        concerned = bool(actor) or self.statements is not self.opening or self.where == "ending"
+        facts = []
+        for test in line.tests:
+            with self.reader.collecting():
+                facts.append(read_condition(self.reader, test, concerned=concerned))
+        self.statements.append(expect := Expect(actor, tuple(facts), line.place))
+        self.reader.expects.append(expect)
+
+    def _moment(self, words: Phrase) -> str:
+        moments = self.reader.vocabulary.of_kind(Moment)
+        said = " ".join(keys_of(words))
+        if said not in moments:
+            hint = did_you_mean(said, moments, f"the moments are {listed(moments)}")
+            raise fault(f'"{spelt(words)}" is not a moment', place_of(words), hint)
+        return said
+
+    def _on(self, line: Line) -> None:
+        words, *fors = split_at(line.head, "for")
+        moment = self._moment(words or line.head)
+        who = self.reader.who(fors[0], place_of(line.head)) if fors else None
+        if len(fors) > 1 or (who and (who.group in ("actor", "opponent") or self.where == "actor")):
+            hint = "under an actor it is already that actor's" if self.where == "actor" else "give one name or group"
+            raise fault('this "for" cannot say whose moment it is', place_of(line.head), hint)
+        who = Who(self.title) if self.where == "actor" else who
+        concerned = moment not in _ROUND_MOMENTS or who is not None
+        condition = read_condition(self.reader, line.tests[0], concerned=concerned) if line.tests else None
+        clauses = self._clauses(line.clauses, "effects")
+        effects = self.reader.effects_of([each for each in clauses if each.word is not core.ONCE], concerned=concerned)
+        once = any(clause.word is core.ONCE for clause in clauses)
+        cause = self.title if self.section.kind == "rule" else f"on {moment}"
+        self.triggers.append(Trigger(moment, who, condition, effects, once, self._next_order(), cause, line.place))
+
+    def _next_order(self) -> int:
+        self.reader.triggers += 1
+        return self.reader.triggers
+
+    def _on_clause(self, phrase: Phrase) -> Trigger:
+        """`on success go to "Roofs"`, as a clause of an action or an option."""
+        moments = self.reader.vocabulary.of_kind(Moment)
+        keys = keys_of(phrase)
+        end = next((end for end in range(min(len(keys), 6), 1, -1) if " ".join(keys[1:end]) in moments), None)
+        moment = self._moment(phrase[1 : end or 2] or phrase)
+        if end is None or end == len(phrase) or moment in _ROUND_MOMENTS:
+            hint = 'it takes a moment of the action and one effect, like this: on success gain "Lucky"'
+            raise fault(f'"{spelt(phrase)}" cannot be a clause', place_of(phrase), hint)
+        effects = self.reader.effects_of([self.reader.clause(phrase[end:], "effects")], concerned=True)
+        return Trigger(moment, None, None, effects, False, self._next_order(), f"on {moment}", place_of(phrase))
+
+    def _check_place(self, clause: Clause, where: str) -> None:
+        word = clause.word
+        if where not in word.where and not (where == "round" and self.section.kind in word.where):
+            places = [_PLACES.get(each, f"with {each}") for each in word.where if each != "effects"]
+            here = _PLACES.get(where, f"on a {where} line")
+            raise fault(
+                f"{cited(clause.text)} has no meaning {here}", clause.place, f"it belongs {listed(places, 'or')}"
+            )
+
+    def _is_term(self, clause: Clause, where: str) -> bool:
+        if isinstance(clause.word, Value):
+            return where in clause.word.starts_in or (where == "round" and self.section.kind in clause.word.starts_in)
+        return isinstance(clause.word, Term) and clause.rounds is None
+
+    def _check_narrowing(self, clause: Clause, where: str, owner: str) -> None:
+        who = clause.who
+        if who and (who.group == "opponent" or (owner and who not in (Who(owner), Who(group="actor")))):
+            hint = 'add "lasting 1 round" or "from now on" to change it for someone else'
+            raise fault(f'a term {_PLACES.get(where, "here")} cannot be for "{who}"', clause.place, hint)
+        if who and who.group == "actor" and where in ("setup", "round"):
+            raise fault('no actor is concerned here, so "actor" means nobody', clause.place, "give a name")
+
+    def _plain(self, line: Line) -> None:
+        effects: list[Clause] = []
+        for clause in self._clauses(line.clauses, self.where):
+            with self.reader.collecting():
+                self._sort_plain(clause, effects)
+        if effects and all(clause.word is core.DREW for clause in effects):
+            self.drew += effects
+            self.reader.written += [Written(clause) for clause in effects]
+        elif effects:
+            self.statements.append(self.reader.effects_of(effects, concerned=self.concerned))
+
+    def _sort_plain(self, clause: Clause, effects: list[Clause]) -> None:
+        word, is_term = clause.word, self._is_term(clause, self.where)
+        of_action = (
+            "action" in word.where and (is_term or not isinstance(word, Term | Effect)) and word is not core.DREW
+        )
+        if self.statements is not self.opening and (is_term or of_action):
+            hint = 'join it to the action with a comma at the end of that line, move it up, or add "lasting 1 round"'
+            raise fault(f"{cited(clause.text)} cannot stand on a line of its own below an action", clause.place, hint)
+        if is_term or not isinstance(word, Term):
+            self._check_place(clause, self.where)
+        if self.section.kind == "rule" and not isinstance(word, Term) and word is not core.CUSTOM_TRAIT:
+            raise fault("a rule holds terms and on lines", clause.place, f"write: on MOMENT: {clause.text}")
+        if word is core.BALANCE:
+            self.reader.balances.append(clause)
+        elif is_term:
+            self._check_narrowing(clause, self.where, self.title if self.where == "actor" else "")
+            self.terms.append(clause)
+        elif word is not core.CUSTOM_TRAIT:
+            effects.append(clause)
+
+    def _sorted(self, line: Line, where: str, owner: str = "") -> tuple[Scope, Effects, list[Clause]]:
+        """The clauses of an action or an option: what holds, what happens, and the rest."""
+        is_on = [keys_of(phrase[:1]) == ("on",) for phrase in line.clauses]
+        triggers = self.reader.each(tuple(p for p, on in zip(line.clauses, is_on, strict=True) if on), self._on_clause)
+        terms: list[Clause] = []
+        effects: list[Clause] = []
+        marks: list[Clause] = []
+        for clause in self._clauses(tuple(p for p, on in zip(line.clauses, is_on, strict=True) if not on), where):
+            with self.reader.collecting():
+                word, is_term = clause.word, self._is_term(clause, where)
+                is_result = word is core.ROLLED or isinstance(word, ResultWord)
+                if (is_term or not isinstance(word, Term)) and not (is_result and where != "option"):
+                    self._check_place(clause, where)
+                if is_term:
+                    self._check_narrowing(clause, where, owner)
+                happens = isinstance(word, Term | Effect) or word is core.DREW
+                (terms if is_term else effects if happens else marks).append(clause)
+        check_agreement(terms, self.reader.problems)
+        return scope_of(terms, triggers), self.reader.effects_of(effects, concerned=True), marks
+
+    def _option(self, line: Line) -> None:
+        words, *fors = split_at(line.head, "for")
+        if [token.kind for token in words] != ["text"] or len(fors) > 1:
+            raise fault("an option needs a name in quotes", place_of(line.head), 'option "Climb" for prey: clauses')
+        name = words[0].key
+        who = self.reader.who(fors[0], place_of(line.head)) if fors else None
+        if who and who.group in ("actor", "opponent"):
+            raise fault(f'an option cannot be for "{who}"', place_of(fors[0]), "give a name or a group")
+        if f"{key(name)} for {who}" in self.options:
+            raise fault(f'there is already an option "{name}" here', words[0].place, "give it another name")
+        scope, effects, marks = self._sorted(line, "option")
+        text = ", ".join(map(spelt, line.clauses))
+        self.options[f"{key(name)} for {who}"] = Option(name, who, scope, effects, bool(marks), line.place, text)
+
+    def _labelled(self, line: Line) -> None:
+        keys = keys_of(line.head)
+        for kind in self.reader.vocabulary.of_kind(LineKind):
+            size = len(kind.split())
+            if " ".join(keys[:size]) == kind and len(keys) > size:
+                self._own_line(kind, replace(line, head=line.head[size:]))
+                return
+        if self.statements is self.closing:
+            raise fault('an action cannot stand below "then"', line.place, "move it up")
+        self.statements = []
+        action = self._action(line, "action")
+        if action.actor in self.actions:
+            first = self.actions[action.actor][0].place.seen_from(line.place)
+            hint = "an actor acts once in a round; join the two with a comma, or start the next round"
+            raise fault(f"{action.actor} already has an action in this round, on {first}", line.place, hint)
+        self.actions[action.actor] = (action, self.statements)
+
+    def _own_line(self, kind: str, line: Line) -> None:
+        if self.statements is not self.opening:
+            raise fault(f'a "{kind}" line stands above the first action of its round', line.place, "move it up")
+        action = self._action(line, kind)
+        stray = [clause.place for clause in action.effects.clauses] + [each.place for each in action.scope.triggers]
+        if stray:
+            raise fault(f'this has no meaning on a "{kind}" line', stray[0])
+        self.labelled.setdefault(kind, []).append(action)
+
+    def _action(self, line: Line, where: str) -> Action:
+        name = self.reader.names.find(line.head)
+        scope, effects, marks = self._sorted(line, where, name or "")
+        actor = name or self.reader.names.actor(line.head)
+        self.reader.whos.append((Who(actor), place_of(line.head)))
+        if not line.clauses and line.text != "broken":
+            raise fault("nothing follows this colon", line.place, 'write what they do, or "pass", or just "acts"')
+        found = _one_of_each(marks, self.reader.problems)
+        written = None
+        if "result" in found or "rolled" in found:
+            self.reader.written.append(written := Written(found.get("rolled"), found.get("result")))
+        if "pass" in found and (clash := found.get("rolled") or found.get("result") or found.get("option")):
+            raise fault(f'{cited(clash.text)} contradicts "pass"', clash.place, "keep one of them")
+        option = found.get("option")
+        words = [clause.word for clauses in scope.terms.values() for clause in clauses]
+        return Action(
+            actor,
+            line.place,
+            scope,
+            effects,
+            found["description"].value if "description" in found else "",
+            option if option and option.value is not None else None,
+            "pass" in found,
+            written,
+            tuple(clause for clause in marks if clause.word is core.CHOSE),
+            not (written or option) and not any(isinstance(word, Term) and word.approach for word in words),
+        )
+
+
+def _one_of_each(marks: list[Clause], problems: list[Problem]) -> dict[str, Clause]:
+    found: dict[str, Clause] = {}
+    for clause in marks:
+        kind = "result" if isinstance(clause.word, ResultWord) else clause.word.name
+        first = found.setdefault(kind, clause)
+        if first is not clause and clause.word is not core.CHOSE:
+            problems.append(
+                Problem(f"{cited(clause.text)} contradicts {cited(first.text)}", clause.place, "keep one of them")
+            )
+    return found
+
+
+def _paragraphs(lines: Iterable[Line]) -> Iterator[Line]:
+    """Join `>` lines that follow each other. A bare `>` starts a new paragraph."""
+    paragraph: list[Line] = []
+    for line in (*lines, None):
+        if paragraph and not (line and line.text):
+            yield replace(paragraph[0], text=" ".join(each.text for each in paragraph))
+            paragraph = []
+        if line and line.text:
+            paragraph.append(line)

@@ -1,0 +1,183 @@
+"""From an outline to a scenario."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from chasedsl.problems import ChaseError, Place, Problem, fault, in_order
+from chasedsl.rules.plugins import Plugin
+from chasedsl.rules.rulebook import Rulebook, blaming
+from chasedsl.script import core_words as core
+from chasedsl.script.actors import actor_names, custom_traits, declared_name, merged_actors, overlaid
+from chasedsl.script.blocks import BlockReader
+from chasedsl.script.hints import Hints
+from chasedsl.script.outline import ACTOR_KINDS, Outline, Section
+from chasedsl.script.parse import MOST_PROBLEMS
+from chasedsl.script.reader import Reader, TooManyProblems
+from chasedsl.script.review import review
+from chasedsl.script.scenario import Block, Scenario, Table
+from chasedsl.script.syntax import place_of
+from chasedsl.script.tables import number_range, read_table
+from chasedsl.script.vocabulary import Vocabulary
+from chasedsl.text import key
+
+
+def draft(outline: Outline, rules: Rulebook, local: Sequence[Plugin] = ()) -> tuple[Scenario, list[Problem]]:
+    """As much of a scenario as can be read, with its errors. One that has errors cannot be played."""
+    problems = [*outline.bundle.problems, *outline.problems]
+    with blaming(rules.plugins):
+        vocabulary = Vocabulary(rules.parts)
+        if custom := list(custom_traits(outline, vocabulary, problems)):
+            vocabulary = Vocabulary(rules.parts, custom)
+        reader = Reader(vocabulary, actor_names(outline), Hints(rules, vocabulary, local))
+        reader.problems += problems
+        builder = _Builder(reader, outline)
+        try:
+            for section in outline.sections:
+                with reader.collecting():
+                    builder.add(section)
+        except TooManyProblems:
+            reader.joiners.clear()
+        scenario = builder.scenario(rules)
+        if len(reader.problems) < MOST_PROBLEMS:
+            reader.problems += review(scenario, sound=not reader.problems)
+    found = in_order(reader.problems)
+    errors = [problem for problem in found if not problem.warning]
+    scenario.warnings.extend([] if errors else found)  # beside errors, most warnings would only be their echoes
+    if len(errors) >= MOST_PROBLEMS:
+        message = f"checking stopped after {MOST_PROBLEMS} problems"
+        errors = [*errors[:MOST_PROBLEMS], Problem(message, outline.bundle.main.source.path)]
+    return scenario, errors
+
+
+def build(outline: Outline, rules: Rulebook, local: Sequence[Plugin] = ()) -> Scenario:
+    scenario, errors = draft(outline, rules, local)
+    if errors:
+        raise ChaseError(*errors)
+    return scenario
+
+
+class _Builder:
+    def __init__(self, reader: Reader, outline: Outline) -> None:
+        self.reader, self.outline = reader, outline
+        self.start = Place(outline.bundle.main.source)
+        self.setup = Section("setup", (), self.start, [])
+        self.overrides: list[Block] = []
+        self.actors: list[Block] = []
+        self.rounds: dict[int, Block] = {}
+        self.played: dict[int, Block] = {}
+        self.named: dict[str, dict[str, Block]] = {"scene": {}, "rule": {}}
+        self.single: dict[str, Block] = {}
+        self.sections: list[Block] = []
+        self.tables: dict[str, Table] = {}
+        self.setup_block: Block | None = None
+
+    def add(self, section: Section) -> None:
+        kind = section.kind
+        if kind in ACTOR_KINDS:
+            self.actors.append(self._read(section, declared_name(self.reader, section)))
+        elif kind == "override" and section.head:
+            name = self.reader.names.actor(section.head)
+            self.actors.append(replace(self._read(replace(section, kind="actor"), name), kind=kind))
+        elif kind == "override":
+            self.overrides.append(self._read(section))
+        elif kind in ("round", "played"):
+            self._round(section)
+        elif kind in ("setup", "every round", "ending"):
+            self._unnamed(section)
+        else:
+            self._named(section)
+
+    def _read(self, section: Section, title: str = "") -> Block:
+        return BlockReader(self.reader, section, title).read()
+
+    def _unnamed(self, section: Section) -> None:
+        if section.kind == "setup" and section.place.source is not self.start.source:
+            self._included_setup(section)
+        elif section.kind == "setup":
+            if self.setup_block is None:
+                own = (s for s in self.outline.sections if s.kind == "setup" and s.place.source is self.start.source)
+                self.setup_block = self._read(replace(self.setup, lines=[line for s in own for line in s.lines]))
+        elif (block := self._read(section)) is not (first := self.single.setdefault(section.kind, block)):
+            message = f'there is already an "{section.kind}" block, on {first.place.seen_from(block.place)}'
+            raise fault(message, block.place, "move these lines there")
+        if section.head:
+            hint = "put a colon before its first clauses"
+            raise fault(f'"{section.kind}" takes no name or number', place_of(section.head), hint)
+
+    def _included_setup(self, section: Section) -> None:
+        for line in section.lines:
+            with self.reader.collecting():
+                words = [self.reader.clause(phrase, "setup").word for phrase in line.clauses if line.shape == "plain"]
+                if line.shape != "broken" and set(words) != {core.CUSTOM_TRAIT}:
+                    hint = 'to share terms and on lines, put them under a header such as: rule "House rules"'
+                    raise fault("an included file's setup can hold only custom traits", line.place, hint)
+
+    def _round(self, section: Section) -> None:
+        head = section.head
+        titled = bool(head) and head[-1].kind == "text"
+        block = self._read(section, head[-1].key if titled else "")
+        ends = number_range(head[:-1] if titled else head)
+        place = place_of(head) if head else section.place
+        if ends is None:
+            raise fault("a round needs a number, and its title quotes", place, 'round 3 "The bridge", or rounds 3-5')
+        first, last = map(int, ends)
+        if not 1 <= first <= last <= core.MOST_ROUNDS:
+            raise fault(f"rounds go upwards from 1, to at most {core.MOST_ROUNDS:,}", place)
+        if section.kind == "played":
+            self.played[first] = replace(block, id=f"played:{first}")
+            return
+        numbers = range(first, last + 1)
+        if twice := next((number for number in numbers if number in self.rounds), None):
+            message = f"round {twice} is already written, on {self.rounds[twice].place.seen_from(place)}"
+            raise fault(message, place, "give each round a number of its own")
+        self.rounds |= dict.fromkeys(numbers, replace(block, numbers=numbers))
+
+    def _named(self, section: Section) -> None:
+        kind, head = section.kind, section.head
+        name = head[0].key if head else ""
+        made: Table | Block = read_table(self.reader, section, name) if kind == "table" else self._read(section, name)
+        if [token.kind for token in head] != ["text"]:
+            place = place_of(head) if head else section.place
+            raise fault(f"a {kind} needs a name in quotes", place, f'write it like this: {kind} "Name"')
+        if isinstance(made, Table):
+            first: Table | Block = self.tables.setdefault(key(name), made)
+        elif kind in self.named:
+            first = self.named[kind].setdefault(key(name), made)
+        else:
+            self.sections.append(first := made)
+        if first is not made:
+            message = f'there is already a {kind} "{name}", on {first.place.seen_from(made.place)}'
+            raise fault(message, head[0].place, "give it another name")
+
+    def scenario(self, rules: Rulebook) -> Scenario:
+        setup = [self.setup_block or Block("setup", "", self.start), *self.named["rule"].values()]
+        for override in self.overrides:
+            setup = [overlaid(setup[0], override), *(_without(block, override) for block in setup[1:])]
+        return Scenario(
+            self.outline.title,
+            rules,
+            self.reader.vocabulary,
+            merged_actors(self.actors, self.reader),
+            tuple(setup),
+            self.single.get("every round") or Block("every round", "", self.start),
+            dict(sorted(self.rounds.items())),
+            self.named["scene"],
+            tuple(self.sections),
+            self.tables,
+            self.single.get("ending") or Block("ending", "", self.start),
+            self.played,
+            self.outline,
+            self.reader,
+            [],
+        )
+
+
+def _without(block: Block, override: Block) -> Block:
+    """A rule with none of the settings that an override replaces."""
+    replaced = {(c.word.name, c.who) for clauses in override.scope.terms.values() for c in clauses if not c.adds}
+    terms = {
+        name: tuple(clause for clause in clauses if clause.adds or (name, clause.who) not in replaced)
+        for name, clauses in block.scope.terms.items()
+    }
+    return replace(block, scope=replace(block.scope, terms=terms))

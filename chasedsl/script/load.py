@@ -1,0 +1,192 @@
+"""Loading a script: its files, the plugins it names, and every problem it has."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from chasedsl.problems import ChaseError, Place, Problem, Source, fault, in_order
+from chasedsl.rules.plugins import Plugin, installed, load_file, load_installed
+from chasedsl.rules.rulebook import Declared, Rulebook, catalogue, declared
+from chasedsl.script.build import build, draft
+from chasedsl.script.files import Bundle, from_disk, gather, read_source
+from chasedsl.script.outline import outline
+from chasedsl.script.scenario import Scenario
+from chasedsl.script.syntax import Line, Phrase, Script, place_of, spelt, split_at
+from chasedsl.script.vocabulary import Vocabulary
+from chasedsl.text import did_you_mean, key, listed, nearest
+
+AnyPath = str | PathLike[str]
+
+
+def local_plugins(plugins: Iterable[AnyPath | Plugin]) -> list[Plugin]:
+    found: dict[str, Plugin] = {}
+    for each in dict.fromkeys(plugins):
+        plugin = each if isinstance(each, Plugin) else load_file(Path(each))
+        if found.setdefault(plugin.name, plugin) is not plugin:
+            raise fault(f'two plugin files are named "{plugin.name}"', plugin.module.__file__, "rename one")
+    return list(found.values())
+
+
+def load(path: AnyPath, plugins: Iterable[AnyPath | Plugin] = ()) -> Scenario:
+    """Read and check a script. `plugins` are Python files. Raises `ChaseError` with all of its errors."""
+    source = read_source(Path(path))
+    return playable(gather(source, from_disk(source)), local_plugins(plugins))
+
+
+def loads(text: str, name: str = "script.chase", plugins: Iterable[AnyPath | Plugin] = ()) -> Scenario:
+    """The same as `load`, from text. Includes are found beside `name`."""
+    source = Source(Path(name).name, name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    return playable(gather(source, from_disk(source)), local_plugins(plugins))
+
+
+def playable(bundle: Bundle, local: Sequence[Plugin]) -> Scenario:
+    rules = rulebook(bundle, local)
+    sorted_lines = outline(bundle, Vocabulary(rules.parts))
+    scenario = build(sorted_lines, rules, local)
+    if sorted_lines.is_library:
+        raise fault("this script has no pursuer and no prey", Place(bundle.main.source), "add them: pursuer Ash")
+    return scenario
+
+
+def check(path: AnyPath, plugins: Iterable[AnyPath | Plugin] = ()) -> list[Problem]:
+    """Every error and warning that shows without playing."""
+    try:
+        source = read_source(Path(path))
+        return examine(source, local_plugins(plugins))[1]
+    except ChaseError as error:
+        return list(error.problems)
+
+
+def examine(source: Source, local: Sequence[Plugin]) -> tuple[Scenario | None, list[Problem]]:
+    """As much of a script as can be read, and its problems. A file for others to include needs no `rules` line."""
+    bundle = gather(source, from_disk(source))
+    try:
+        if bundle.main.lines and not _rules_lines(bundle.main):
+            bare = outline(bundle, Vocabulary(()))
+            if bare.is_library and len(bare.sections) + sum(map(_is_custom, bare.sections[0].lines)) > 1:
+                return _examine_library(bundle, local)
+        rules = rulebook(bundle, local)
+        scenario, errors = draft(outline(bundle, Vocabulary(rules.parts)), rules, local)
+    except ChaseError as error:
+        return None, list(error.problems)
+    return scenario, errors + scenario.warnings
+
+
+def _is_custom(line: Line) -> bool:
+    return any(clause[0].key == "custom" for clause in line.clauses)
+
+
+def _examine_library(bundle: Bundle, local: Sequence[Plugin]) -> tuple[Scenario | None, list[Problem]]:
+    """Try each system. Its complaints are only warnings, since the including script may bring the missing words."""
+    parts = [part for _, part in catalogue(local) if isinstance(part, Declared)]
+    tries = []
+    for system in (part for part in parts if part.system):
+        variants = [part for part in parts if part.variant and part.variant.of == system.plugin.name]
+        for chosen in ([system], [system, *variants]):
+            try:
+                rules = Rulebook(chosen)
+                tries.append(draft(outline(bundle, Vocabulary(chosen)), rules, local))
+            except ChaseError:
+                continue
+    scenario, doubts = min(tries, key=lambda each: len(each[1]), default=(None, []))
+    certain = [*bundle.problems]
+    return scenario, in_order(certain + [replace(each, warning=True) for each in doubts if each not in certain])
+
+
+def _rules_lines(script: Script) -> list[Line]:
+    return [line for line in script.lines if line.keyword == "rules"]
+
+
+def rulebook(bundle: Bundle, local: Sequence[Plugin], extra: Sequence[str] = (), muted: Sequence[str] = ()) -> Rulebook:
+    """The system and the variants that a script names, then `extra` ones, then the local plugins."""
+    try:
+        chooser = _Chooser(local)
+        for line in _naming_lines(bundle, chooser):
+            chooser.read(line)
+        for name in (*extra, *(plugin.name for plugin in local)):
+            if key(name) not in chooser.parts and not chooser.part(name, None).system:
+                chooser.add_variant(name, None)
+        if chooser.problems:
+            raise ChaseError(*chooser.problems)
+        return Rulebook(list(chooser.parts.values()), muted)
+    except ChaseError as error:
+        raise ChaseError(*in_order([*bundle.problems, *error.problems])) from None
+
+
+def _naming_lines(bundle: Bundle, chooser: "_Chooser") -> list[Line]:
+    main = bundle.main
+    if not main.lines and not bundle.problems:
+        raise fault("this script is empty", Place(main.source), '"chase new FILE" writes one to start from')
+    for script in bundle.scripts:
+        for line in _rules_lines(script)[1:]:
+            hint = "name all the variants on one line: rules NAME with NAME, NAME"
+            chooser.problems.append(Problem('this script already has a "rules" line', line.place, hint))
+    if not _rules_lines(main):
+        starts = [(line.head or (line.clauses or [()])[0])[:1] for line in main.lines[:20] if not line.keyword]
+        hint = f"start it with {listed((f'rules {name}' for name in chooser.names(systems=True)), 'or')}"
+        typo = next((start[0] for start in starts if start and nearest(start[0].key, ["rules"], 0.75)), None)
+        mistaken = next((line for line in main.lines if line.keyword == "rule" and len(line.head) == 1), None)
+        place = typo.place if typo else mistaken.place if mistaken else Place(main.source)
+        raise fault("this script does not say which rules it uses", place, hint)
+    return [line for script in bundle.scripts for line in _rules_lines(script)[:1]]
+
+
+class _Chooser:
+    def __init__(self, local: Sequence[Plugin]) -> None:
+        self.local = {plugin.name: plugin for plugin in local}
+        self.parts: dict[str, Declared] = {}
+        self.problems: list[Problem] = []
+
+    @property
+    def system(self) -> str:
+        return next(iter(self.parts), "")
+
+    def names(self, *, systems: bool) -> list[str]:
+        parts = [part for _, part in catalogue(list(self.local.values())) if isinstance(part, Declared)]
+        if systems:
+            return [part.plugin.name for part in parts if part.system]
+        return [p.plugin.name for p in parts if not p.system and (not p.variant or p.variant.of == self.system)]
+
+    def read(self, line: Line) -> None:
+        first, *after = split_at(line.clauses[0], "with")
+        variants: list[Phrase] = [part for phrase in (*after, *line.clauses[1:]) for part in split_at(phrase, "and")]
+        if not first or not all(variants) or (variants and len(after) != 1):
+            raise fault("this line is not complete", line.place, "write it as: rules NAME with NAME, NAME")
+        name, place = spelt(first), place_of(first)
+        part = self.part(name, place)
+        if not part.system:
+            hint = f"write: rules {part.variant.of if part.variant else 'NAME'} with {name}"
+            raise fault(f'"{name}" is a variant, not a rule system', place, hint)
+        if self.parts and key(name) != self.system:
+            raise fault(f"this file is for rules {name}, but the chase has rules {self.system}", place)
+        self.parts.setdefault(key(name), part)
+        for variant in variants:
+            try:
+                self.add_variant(spelt(variant), place_of(variant))
+            except ChaseError as error:
+                self.problems += error.problems
+
+    def add_variant(self, name: str, place: Place | None) -> None:
+        part = self.part(name, place)
+        where = place or part.plugin.module.__file__
+        if part.system:
+            raise fault(f'"{name}" is a rule system, and a chase has only one', where)
+        if part.variant and part.variant.of != self.system:
+            message = f'the plugin "{name}" is a variant of rules {part.variant.of}, not of rules {self.system}'
+            raise fault(message, where, f"{self.system} has {listed(self.names(systems=False)) or 'none'}")
+        self.parts.setdefault(key(name), part)
+
+    def part(self, name: str, place: Place | None) -> Declared:
+        if key(name) in self.parts:
+            return self.parts[key(name)]
+        if key(name) not in self.local and key(name) not in installed():
+            kind, known = ("variant" if self.parts else "rule system"), self.names(systems=not self.parts)
+            otherwise = f"there is {listed(known) or 'none'}; a plugin file needs --plugin"
+            raise fault(f'there is no {kind} "{name}"', place, did_you_mean(name, known, otherwise))
+        try:
+            return declared(self.local.get(key(name)) or load_installed(name))
+        except ChaseError as error:
+            problems = (replace(each, place=each.place or place) for each in error.problems)
+            raise ChaseError(*problems) from None

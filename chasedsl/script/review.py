@@ -1,0 +1,135 @@
+"""What shows only once the whole script is read: names that lead nowhere, and things that nothing leads to."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from chasedsl.problems import Place, Problem
+from chasedsl.rules.words import Condition
+from chasedsl.script import core_words as core
+from chasedsl.script.scenario import Block, Scenario
+from chasedsl.text import did_you_mean, key, listed
+
+
+def review(scenario: Scenario, *, sound: bool) -> Iterator[Problem]:
+    """Unless the script is `sound` so far, what is missing may only have been misspelt, and is not reported."""
+    if scenario.outline.is_library:
+        return
+    yield from _sides(scenario, sound)
+    yield from _actors(scenario)
+    yield from _references(scenario, sound)
+    yield from _effects_by_role(scenario)
+    if all(scenario.sides.values()):
+        yield from scenario.rules.ask("check_script", scenario=scenario)
+    if sound:
+        yield from _unused(scenario)
+
+
+def _sides(scenario: Scenario, sound: bool) -> Iterator[Problem]:
+    for role, names in scenario.sides.items():
+        if sound and all(scenario.actors[name].joins for name in names):
+            place = Place(scenario.outline.bundle.main.source)
+            yield Problem(f"this chase has no {role}", place, f"add one, like this: {role} Mira")
+
+
+def _actors(scenario: Scenario) -> Iterator[Problem]:
+    reader = scenario.reader
+    for who, place in reader.whos:
+        if who.name and who.name not in scenario.cast:
+            hint = f'give them a role with "pursuer {who.name}" or "prey {who.name}"'
+            yield Problem(f"{who.name} is not in this chase", place, hint)
+        elif who.group in ("players", "enemies") and scenario.players is None:
+            system = scenario.rules.system.name
+            yield Problem(f'rules {system} has no "{who}"', place, 'write "pursuers" or "prey"')
+    for who, place in reader.uncounted:
+        role = scenario.role_of(who.group)
+        if role is None or len(scenario.sides[role]) > 1:
+            yield Problem(f'"{who}" are several, so say how many', place, f'write "any {who}" or "all {who}" first')
+    for word, place, hint in reader.actorless:
+        if not (word.shared and word.shared(scenario)):
+            yield Problem(f'"{word.name}" needs an actor, and none is concerned here', place, hint)
+    for clause in reader.balances:
+        if scenario.cast.get(clause.value[0]) == "pursuer":
+            yield Problem(f"a balance is about a prey, and {clause.value[0]} is a pursuer", clause.place)
+
+
+def _effects_by_role(scenario: Scenario) -> Iterator[Problem]:
+    wrong = {core.CAUGHT: "pursuer", core.ESCAPED: "pursuer", core.OUT: "prey"}
+    for clause in scenario.reader.clauses.values():
+        if clause.word in wrong and clause.who:
+            role = scenario.cast.get(clause.who.name) or scenario.role_of(clause.who.group)
+            if role == wrong[clause.word]:
+                hint = 'prey are "caught" or "escaped"; a pursuer is "out"'
+                yield Problem(f'a {role} cannot be "{clause.word.name}"', clause.place, hint)
+
+
+def _references(scenario: Scenario, sound: bool) -> Iterator[Problem]:
+    titled = [block for block in scenario.round_blocks if block.title and block.kind != "played"]
+    shared = Counter(key(block.title) for block in titled)
+    known = {
+        "table": {name: table.name for name, table in scenario.tables.items()},
+        "scene": {key(block.title): block.title for block in titled},
+    }
+    for kind, name, place, _ in scenario.reader.references:
+        if kind in known and key(name) not in known[kind]:
+            hint = did_you_mean(name, known[kind].values(), f'add it, under the header: {kind} "{name}"')
+            yield Problem(f'there is no {kind} "{name}"', place, hint)
+        elif kind == "scene" and shared[key(name)] > 1:
+            yield Problem(f'more than one scene or round is called "{name}"', place, "give each a title of its own")
+    for block in (scenario.every_round, *scenario.round_blocks):
+        yield from _options_taken(scenario, block, sound)
+
+
+def _options_taken(scenario: Scenario, block: Block, sound: bool) -> Iterator[Problem]:
+    taking = [action for action in block.actions.values() if action.option]
+    if not taking or not sound:
+        return
+    others = scenario.round_blocks if block is scenario.every_round else ()
+    options = [*(block.options or scenario.every_round.options)]
+    options += [option for other in (*others, *scenario.sections) for option in other.options]
+    for action in taking:
+        assert action.option
+        name = action.option.value
+        named = [option for option in options if key(option.name) == key(name)]
+        if not named:
+            names = list(dict.fromkeys(option.name for option in options))
+            hint = did_you_mean(name, names, f"the options are {listed(names)}" if names else "this round has none")
+            yield Problem(f'there is no option "{name}" in this round', action.option.place, hint)
+        elif not any(scenario.offers(option, action.actor) for option in named):
+            hint = f'to offer it, write: option "{name}" for {action.actor}'
+            yield Problem(f'the option "{name}" is not for {action.actor}', action.option.place, hint)
+
+
+def _unused(scenario: Scenario) -> Iterator[Problem]:
+    references = scenario.reader.references
+    named = {(kind, key(name)) for kind, name, _, _ in references}
+    main = scenario.outline.bundle.main.source
+    for name, scene in scenario.scenes.items():
+        if ("scene", name) not in named and scene.place.source is main:
+            hint = f'lead there with: go to "{scene.title}"'
+            yield Problem(f'nothing goes to the scene "{scene.title}"', scene.place, hint, warning=True)
+    for name, table in scenario.tables.items():
+        if ("table", name) not in named and table.place.source is main:
+            hint = f'use it with: draw "{table.name}"'
+            yield Problem(f'nothing draws from the table "{table.name}"', table.place, hint, warning=True)
+    given = {key(name): name for kind, name, _, _ in references if kind == "condition"}
+    given |= {name: word.name for name, word in scenario.vocabulary.of_kind(Condition).items()}
+    # A table that a plugin draws from may give its rows' names as conditions.
+    for table_name in {key(name) for kind, name, _, word in references if kind == "table" and word is not core.DRAW}:
+        given |= (
+            {key(row.name): row.name for row in scenario.tables[table_name].rows}
+            if table_name in scenario.tables
+            else {}
+        )
+    warned: set[str] = set()
+    for kind, name, place, _ in references:
+        if kind == "tested" and key(name) not in given and key(name) not in warned:
+            hint = did_you_mean(name, given.values()) if len(warned) < 100 else ""
+            if hint or place.source is main:
+                warned.add(key(name))
+                yield Problem(f'nothing gives the condition "{name}"', place, hint, warning=True)
+    limit = scenario.setting("limit", scenario.rules.system.limit)
+    last = limit[0] if isinstance(limit, tuple) else limit
+    late = next((block for block in scenario.rounds.values() if block.numbers.start > last), None)
+    if late and not any(kind == "scene" for kind, _ in named):
+        hint = f"write: limit {max(scenario.rounds)} rounds"
+        yield Problem(f"the chase ends after round {last}, before this one", late.place, hint, warning=True)

@@ -1,0 +1,1 @@
+"""Scripts as regression tests, for `chase test` and for pytest."""

@@ -1,0 +1,69 @@
+"""Comparing, quoting and showing the GM's words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_LOOKALIKES = str.maketrans(
+    {"’": "'", "‘": "'", "ʼ": "'"} | dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("\u00ad\u200e\u200f", "")
+)
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@lru_cache(maxsize=4096)
+def key(words: str) -> str:
+    """The spelling by which names compare: no case, one form of each accent, apostrophe and dash."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", words).casefold())
+    return " ".join(folded.translate(_LOOKALIKES).split())
+
+
+def quoted(text: str) -> str:
+    """Text as a script would hold it."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def cited(words: str) -> str:
+    """Part of a script as a message quotes it."""
+    return f"'{words}'" if '"' in words else f'"{words}"'
+
+
+def inert(text: str) -> str:
+    """Text that cannot steer a terminal or start a new line."""
+    return _CONTROLS.sub(lambda found: " " if found[0] == "\t" else "\ufffd", text)
+
+
+def width(text: str) -> int:
+    """How many columns of a terminal the text fills."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def padded(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.66) -> str | None:
+    from difflib import get_close_matches
+
+    by_key = {key(candidate): candidate for candidate in known}
+    found = get_close_matches(key(word)[:80], by_key, n=1, cutoff=cutoff)
+    return by_key[found[0]] if found else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    found = nearest(word, known)
+    return f'did you mean "{found}"?' if found else otherwise
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *first, final = [*items] or [""]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """`1 round`, `3 rounds`; give `many` for a plural that is not made with an s."""
+    return f"{number:,} {one if abs(number) == 1 else many or one + 's'}"

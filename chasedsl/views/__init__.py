@@ -1,0 +1,1 @@
+"""Showing a chase to people. Nothing here knows a game."""

@@ -1,0 +1,80 @@
+"""The Distance itself: where it starts, how it moves, and when it ends the chase."""
+
+from chasedsl.plugin import Chase, Scenario
+
+PHYSICAL = ("agility", "athletics", "endurance")
+
+
+def players_pursue(scenario: Scenario) -> bool:
+    return scenario.players == "pursuer"
+
+
+def is_player(chase: Chase, actor: str) -> bool:
+    return chase.role(actor) == chase.scenario.players
+
+
+def starting_distance(chase: Chase, actor: str | None) -> int | None:
+    return _start(chase, actor)[0] if actor is None or is_player(chase, actor) else None
+
+
+def _start(chase: Chase, owner: str | None) -> tuple[int, str]:
+    """The highest physical modifier of the prey, or the sum that the script asks for."""
+    held = next((held for held in chase.terms(owner, "distance") if not held.clause.adds), None)
+    if held and isinstance(held.value, int):
+        return held.value, "set by the GM"
+    best = (0, "")
+    for prey in [owner] if owner else chase.actors("prey"):
+        skills = {name: chase.value(prey, name) for name in (held.value if held else PHYSICAL)}
+        counted = list(skills) if held else [max(skills, key=skills.__getitem__)]
+        why = " + ".join(f"{skills[name] // 10} for {name.title()} {skills[name]}" for name in counted)
+        distance = sum(skills[name] // 10 for name in counted)
+        if distance > best[0]:
+            best = distance, why if owner else f"{why} ({prey})"
+    return best
+
+
+def begin(chase: Chase, owner: str | None) -> None:
+    if chase.narrating:
+        base, why = _start(chase, owner)
+        distance = chase.value(owner, "distance")
+        chase.explain(owner, "distance", distance, why + (f", {distance - base:+}" if distance != base else ""))
+    _check(chase, owner)
+
+
+def gain_ground(chase: Chase, actor: str, amount: int) -> None:
+    change_distance(chase, actor, amount if chase.role(actor) == "prey" else -amount, True)
+
+
+def change_distance(chase: Chase, actor: str | None, number: int, adds: bool) -> None:
+    """An enemy who chases the players has no Distance of its own: a change for it is a change for each of them."""
+    if players_pursue(chase.scenario):
+        _move(chase, None, number, adds)
+    elif actor and is_player(chase, actor):
+        _move(chase, actor, number, adds)
+    else:
+        for player in chase.scenario.sides["prey"]:
+            chase.then(_move, player, number, adds)
+
+
+def _move(chase: Chase, owner: str | None, number: int, adds: bool) -> None:
+    if chase.is_running(owner) if owner else not chase.over:
+        (chase.change if adds else chase.set)(owner, "distance", number)
+        _check(chase, owner)
+
+
+def _check(chase: Chase, owner: str | None) -> None:
+    distance = chase.value(owner, "distance")
+    if distance == 0:
+        for prey in [owner] if owner else chase.running("prey"):
+            chase.finish(prey, "caught")
+        for pursuer in chase.running("pursuer") if chase.over and not _anyone_escaped(chase) else ():
+            chase.finish(pursuer, "prevailed")
+        return
+    for prey in [owner] if owner else chase.scenario.sides["prey"]:
+        way_out = chase.term(prey, "escape at")
+        if way_out is not None and distance >= way_out:
+            chase.finish(prey, "escaped", f"{prey} escapes at Distance {distance}.")
+
+
+def _anyone_escaped(chase: Chase) -> bool:
+    return any(chase.status(prey) == "escaped" for prey in chase.scenario.sides["prey"])

@@ -1,0 +1,76 @@
+"""A d100 check, with its position and effect."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from chasedsl.plugin import Chase, Dice, Result, Roll, Throw, modified
+from chasedsl_rules.distance.gap import PHYSICAL
+
+POSITIONS = ("controlled", "risky", "desperate")
+EFFECTS = ("limited", "standard", "great")
+SEVERITIES = ("minor", "moderate", "major")
+CRITICAL_FAILURE, FAILURE, SUCCESS, CRITICAL_SUCCESS = -1, 0, 1, 2
+ALWAYS_SUCCEEDS, ALWAYS_FAILS = 5, 95
+
+_ON_SUCCESS = {"controlled": (), "risky": ("minor",), "desperate": ("moderate",)}
+_ON_FAILURE = {"controlled": ("minor",), "risky": ("moderate",), "desperate": ("major",)}
+
+
+class Check(Result, frozen=True):
+    """`progress` is the effect, and `complications` are their severities."""
+
+    complications: tuple[str, ...] = ()
+
+    def bringing(self, *complications: str) -> "Check":
+        worst = complications[0] if complications else None
+        return self.but(complications=complications, facts=(*self.facts, ("complication", worst), ("severity", worst)))
+
+
+def skill_of(chase: Chase, actor: str) -> str:
+    return chase.term(actor, "using") or max(PHYSICAL, key=lambda name: chase.value(actor, name))
+
+
+def position_of(chase: Chase, actor: str) -> str:
+    return _stepped(chase, actor, "position", POSITIONS)
+
+
+def effect_of(chase: Chase, actor: str) -> str:
+    return _stepped(chase, actor, "effect", EFFECTS)
+
+
+def _stepped(chase: Chase, actor: str, name: str, scale: Sequence[str]) -> str:
+    steps = sum(modifier.add for modifier in chase.modifiers(actor, name))
+    return scale[max(0, min(len(scale) - 1, scale.index(chase.term(actor, name)) + steps))]
+
+
+@cache
+def _d100(needed: int, advantage: int) -> Dice:
+    scores = (SUCCESS if face <= max(needed, ALWAYS_SUCCEEDS) else FAILURE for face in range(1, 101))
+    return Dice(tuple(scores), 2 if advantage else 1, "worst" if advantage < 0 else "best")
+
+
+def put_together(chase: Chase, actor: str) -> Roll:
+    name, modifiers = skill_of(chase, actor), chase.modifiers(actor, "skill")
+    base = chase.value(actor, name)
+    skill = max(10, min(90, modified(base, modifiers) or 0))
+    difficulty = chase.term(actor, "difficulty")
+    needed = max(ALWAYS_SUCCEEDS, -(-skill // difficulty))
+    advantage = chase.value(actor, "advantage") - chase.value(actor, "disadvantage")
+    position, effect = position_of(chase, actor), effect_of(chase, actor)
+    why = [f"{name.title()} {base}", *map(str, modifiers), *{2: ["hard"], 4: ["very hard"]}.get(difficulty, [])]
+    why += [f"{position}{_moved(chase, actor, 'position')}", f"{effect} effect{_moved(chase, actor, 'effect')}"]
+    dice = {0: "d100", 1: "d100 twice, the lower", -1: "d100 twice, the higher"}[advantage]
+    facts = (("uses", name), ("position", position), ("effect", effect))
+    return Roll(_d100(needed, advantage), f"{dice}, {needed} or under", ", ".join(why), facts=facts)
+
+
+def _moved(chase: Chase, actor: str, name: str) -> str:
+    causes = dict.fromkeys(modifier.label for modifier in chase.modifiers(actor, name))
+    return f" (moved by {', '.join(causes)})" if causes else ""
+
+
+def judge(roll: Roll, throw: Throw) -> Check:
+    success = throw.score >= SUCCESS
+    progress = EFFECTS.index(roll.fact("effect")) + 1 if success else 0
+    check = Check("success" if success else "failure", success, progress, facts=(("retried", int(throw.retried)),))
+    return check.bringing(*(_ON_SUCCESS if success else _ON_FAILURE)[roll.fact("position")])

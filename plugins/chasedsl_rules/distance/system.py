@@ -1,0 +1,143 @@
+"""A round of `rules distance`: each player checks, then the enemy side checks once."""
+
+from collections.abc import Iterator, Sequence
+
+from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw
+from chasedsl_rules.distance import gap
+from chasedsl_rules.distance.roll import EFFECTS, POSITIONS, Check, judge, put_together, skill_of
+
+STARTER = """\
+# A chase under the distance rules. A # starts a comment.
+# Play it with "chase run", and see how fair it is with "chase odds".
+chase "Stop, Thief"
+rules distance
+limit 6 rounds                # after that, the prey gets away
+
+# Skills go from 10 to 90. Distance starts at the tens digit of the prey's best physical skill.
+pursuer Ash: athletics 55, perception 45
+pursuer Bryn: agility 50
+prey Thief: agility 65
+
+round 1 "The market"
+  > A purse is cut, and a grey hood ducks between the stalls.
+  # Write the dice down, and they are fixed. Leave them out, and the program rolls.
+  Ash: "Vaults a barrow", athletics, risky, standard, rolled 31, complication "Angry Vendors"
+  expect distance 4           # "chase test" checks this
+  Bryn: "Takes the awnings", agility, desperate, great
+
+round 2 "The alleys"
+  # A player with no action written takes the best option.
+  option "Follow the footprints": perception, controlled, standard
+  option "Climb the wall": athletics, desperate, great
+
+ending
+  if Thief is caught: say "The hood comes off."
+  else: say "Somewhere ahead, a door closes."
+"""
+
+
+class Distance(System):
+    name = "distance"
+    help = "A party closes or opens a Distance with d100 checks, at the risk of complications."
+    credit = "The chase rules of Ettes Eternal, by Max Bussiere. This is an unofficial implementation."
+    reminder = (
+        "Each player makes one check. Then the enemy side makes one, however many they are.",
+        "Roll d100 at or under the skill: half of it if hard, a quarter if very hard. 1-5 succeeds, 95-100 fails.",
+        "A success moves the Distance in that side's favour: 1 if limited, 2 if standard, 3 if great.",
+        "A success brings no complication if controlled, a minor one if risky, a moderate one if desperate.",
+        "A failure brings a minor one if controlled, a moderate one if risky, a major one if desperate.",
+        "At Distance 0 the prey is caught.",
+    )
+    choices = "an actor with options takes the highest chance of success times effect, then the safer position"
+    starter = STARTER
+    limit = 10
+    at_limit = "escaped"
+
+    def players(self, scenario: Scenario) -> str:
+        return str(scenario.setting("players", "pursuer"))
+
+    def start(self, chase: Chase) -> None:
+        for owner in [None] if gap.players_pursue(chase.scenario) else chase.actors("prey"):
+            gap.begin(chase, owner)
+
+    def join(self, chase: Chase, actor: str) -> None:
+        if chase.role(actor) == "prey" and gap.is_player(chase, actor):
+            gap.begin(chase, actor)
+
+    def order(self, chase: Chase) -> Sequence[str]:
+        players = self.players(chase.scenario)
+        return (*chase.lineup(players), *chase.lineup("prey" if players == "pursuer" else "pursuer"))
+
+    def has_turn(self, chase: Chase, actor: str) -> bool:
+        if gap.is_player(chase, actor) or len(chase.scenario.sides[chase.role(actor)]) == 1:
+            return True
+        if chase.recall(None, "enemy has checked"):
+            return False
+        chase.remember(None, "enemy has checked", actor)
+        return True
+
+    def end_round(self, chase: Chase) -> None:
+        if chase.recall(None, "enemy has checked"):
+            chase.remember(None, "enemy has checked", None)
+
+    def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option:
+        def worth(option: Option) -> tuple[float, int]:
+            prospects = chase.prospects(actor, option)
+            assert prospects.roll
+            effect = EFFECTS.index(prospects.roll.fact("effect")) + 1
+            return round(prospects.success * effect, 9), -POSITIONS.index(prospects.roll.fact("position"))
+
+        return max(options, key=worth)
+
+    def uses(self, chase: Chase, actor: str) -> Sequence[str]:
+        return (skill_of(chase, actor),)
+
+    def roll(self, chase: Chase, actor: str) -> Roll:
+        return put_together(chase, actor)
+
+    def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
+        return judge(roll, throw)
+
+    def resolve(self, chase: Chase, actor: str, result: Result) -> None:
+        assert isinstance(result, Check)
+        if result.progress:
+            chase.then(gap.gain_ground, actor, result.progress)
+        name = chase.term(actor, "complication") if result.complications else None
+        for severity in result.complications:
+            chase.then(_complicate, actor, severity, name)
+            name = None
+
+    def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
+        gap.gain_ground(chase, actor, amount)
+
+    def moves_as_one(self, scenario: Scenario, role: str) -> bool:
+        return gap.players_pursue(scenario) or role == "pursuer"
+
+    def opponents(self, chase: Chase, actor: str) -> Sequence[str]:
+        side = chase.other_side(actor)
+        if not gap.is_player(chase, actor):
+            return chase.running(side)
+        checked = chase.recall(None, "enemy has checked")
+        enemies = [name for name in chase.lineup(side) if chase.status(name) == "running"] or chase.actors(side)
+        return [checked] if checked in enemies else enemies[:1]
+
+    def bars(self, chase: Chase) -> Iterator[Bar]:
+        owners: list[str | None] = [None] if gap.players_pursue(chase.scenario) else [*chase.actors("prey")]
+        distances = {owner: chase.value(owner, "distance") for owner in owners}
+        for owner, distance in distances.items():
+            way_out = chase.term(owner, "escape at")
+            says = f"Distance {distance}" if owner else str(distance)
+            says += f", escape at {way_out}" if way_out and (not owner or chase.is_running(owner)) else ""
+            yield Bar(owner or "Distance", distance, way_out or max(10, *distances.values()), says, owner)
+
+
+def _complicate(chase: Chase, actor: str, severity: str, name: str | None) -> None:
+    chase.remark(f"A {severity} complication.")
+    chase.change(actor, "complications", 1)
+    if not name and (table := chase.term(actor, f"{severity} complications")):
+        name = chase.draw(actor, table).name
+    # A party in pursuit shares its troubles.
+    shared = gap.players_pursue(chase.scenario) and gap.is_player(chase, actor)
+    for sufferer in (chase.actors("pursuer") if shared else [actor]) if name else ():
+        chase.gain(sufferer, name or "")
+    chase.moment("complication", actor)

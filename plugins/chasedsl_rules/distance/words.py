@@ -1,0 +1,136 @@
+"""What a script can say under `rules distance`."""
+
+from typing import Any
+
+from chasedsl.plugin import Chase, Flag, Moment, Reading, ResultWord, Shift, Term, Trait, Value, Word
+from chasedsl_rules.distance import gap
+from chasedsl_rules.distance.roll import (
+    CRITICAL_FAILURE,
+    CRITICAL_SUCCESS,
+    EFFECTS,
+    FAILURE,
+    POSITIONS,
+    SEVERITIES,
+    SUCCESS,
+    effect_of,
+    position_of,
+)
+
+OTHER_SKILLS = (
+    *("melee", "ranged", "spellcasting", "perception", "willpower", "deception", "influence", "insight"),
+    *("crafting", "medicine", "survival", "thievery", "academia", "arcana", "nature", "religion"),
+)
+_PHYSICAL = f"({'|'.join(gap.PHYSICAL)})"
+
+
+def _unlisted_skill(chase: Chase, actor: str) -> int:
+    return 30 if gap.is_player(chase, actor) else 10
+
+
+def _each_skill_once(skills: Any) -> str | None:
+    return None if len(set(skills)) == len(skills) else "each skill counts once in this sum"
+
+
+def _position(chase: Chase, actor: str) -> Any:
+    return chase.this_roll(actor).get("position") or position_of(chase, actor)
+
+
+def _effect(chase: Chase, actor: str) -> Any:
+    return chase.this_roll(actor).get("effect") or effect_of(chase, actor)
+
+
+WORDS: tuple[Word, ...] = (
+    *(
+        Trait(
+            name,
+            "A skill from 10 to 90. Unlisted: 30 for a player, 10 for an enemy.",
+            group="skill",
+            low=10,
+            high=90,
+            default=_unlisted_skill,
+        )
+        for name in (*gap.PHYSICAL, *OTHER_SKILLS)
+    ),
+    Term(
+        "players",
+        "Which side the players are on. They pursue unless told otherwise.",
+        forms={"players pursue": "pursuer", "players flee": "prey"},
+        where=["setup"],
+        fixed=True,
+    ),
+    Value(
+        "distance",
+        "The gap between pursuers and prey. It starts at the prey's highest physical modifier.",
+        low=0,
+        default=gap.starting_distance,
+        shared=gap.players_pursue,
+        change=gap.change_distance,
+    ),
+    Term(
+        "distance",
+        "For a hard scene: start at the sum of two or all three physical modifiers.",
+        forms=[f"distance {_PHYSICAL} + {_PHYSICAL}", f"distance {_PHYSICAL} + {_PHYSICAL} + {_PHYSICAL}"],
+        where=["setup", "actor"],
+        check=_each_skill_once,
+    ),
+    Term(
+        "escape at",
+        "Prey escape on reaching this Distance.",
+        forms=["escape at {number}", "escape at distance {number}"],
+        where=["setup", "actor", "round"],
+        low=1,
+    ),
+    *(
+        Term(
+            f"{severity} complications",
+            f"Draws each unnamed {severity} complication from a table.",
+            forms=[f"{severity} complications/complication {{table}}"],
+        )
+        for severity in SEVERITIES
+    ),
+    Term(
+        "using",
+        "The skill to check. Default: the actor's highest physical one.",
+        forms=["{skill|custom}"],
+        of_roll=True,
+        approach=True,
+    ),
+    Term(
+        "position",
+        "How bad the complications are. Default: risky.",
+        forms={name: name for name in POSITIONS} | {"worse position": Shift(1), "better position": Shift(-1)},
+        default="risky",
+        of_roll=True,
+    ),
+    Term(
+        "effect",
+        "How far a success moves the Distance: 1, 2 or 3. Default: standard.",
+        forms={name: name for name in EFFECTS} | {"more effect": Shift(1), "less effect": Shift(-1)},
+        default="standard",
+        of_roll=True,
+    ),
+    Term(
+        "difficulty",
+        "The roll must be at most a half, or a quarter, of the skill.",
+        forms={"hard": 2, "very hard": 4},
+        default=1,
+        of_roll=True,
+    ),
+    Term("skill", "Changes the skill for the roll, within 10 to 90.", forms=["skill {signed}"], of_roll=True),
+    Flag("advantage", "Roll twice; the better counts.", of_roll=True),
+    Flag("disadvantage", "Roll twice; the worse counts. It cancels advantage.", of_roll=True),
+    Term(
+        "complication",
+        "Names the complication, if the roll brings one. It becomes a condition.",
+        forms=["complication {condition}"],
+        of_roll=True,
+    ),
+    ResultWord("success", "The check succeeds.", score=SUCCESS, agrees=[CRITICAL_SUCCESS]),
+    ResultWord("failure", "The check fails.", score=FAILURE, agrees=[CRITICAL_FAILURE]),
+    Value("complications", "How many complications the actor has met.", low=0, tallied=True, quiet=True),
+    Reading("position", "The position of this roll.", read=_position, words=POSITIONS),
+    Reading("effect", "The effect of this roll.", read=_effect, words=EFFECTS),
+    Reading("complication", "What the last roll brought; `no complication` if nothing.", words=SEVERITIES),
+    Reading("severity", "How bad this complication is.", words=SEVERITIES),
+    Moment("complication", "A roll brings a complication."),
+)

@@ -1,0 +1,132 @@
+"""One actor's roll, and what comes of it."""
+
+from chasedsl.plugin import Chase, Effects, Modifier, Result, Roll, Throw, listed, modified
+from chasedsl_rules.edge.advantage import has_edge
+from chasedsl_rules.edge.dictation import dictated_pool, pool_for, stakes_for
+from chasedsl_rules.edge.pools import DRAMATIC_FAILURE, base_dice, d10s, successes
+from chasedsl_rules.edge.target import is_social, opponent_of, show_target, target_of
+
+EXCEPTIONAL = 5
+WILLPOWER = "Willpower"
+
+
+def put_together(chase: Chase, actor: str) -> Roll:
+    pool = pool_for(chase, actor)
+    base, why, modifiers = base_dice(chase, actor, pool)
+    again = None if chase.value(actor, "no 10-again") else chase.term(actor, "again")
+    if pool != dictated_pool(chase) and not has_edge(chase, actor):
+        times = chase.recall(actor, "other pools", 0) + 1
+        chase.remember(actor, "other pools", times)
+        modifiers.append(Modifier("not the dictated pool", -times))
+        again = None
+    if chase.value(actor, "specialty"):
+        modifiers.append(Modifier("specialty", 1))
+    # Asked before the point is spent, so that a variant can tell whether one will be.
+    modifiers += chase.modifiers(actor, "dice")
+    spent = spends_willpower(chase, actor)
+    if spent:
+        modifiers.append(Modifier(WILLPOWER, 3))
+        chase.change(actor, "willpower", -1)
+    roll = d10s(chase, pool, base, why, modifiers, again, chase.value(actor, "rote"))
+    return roll.but(facts=(*roll.facts, ("spent willpower", 1))) if spent else roll
+
+
+def spends_willpower(chase: Chase, actor: str) -> bool:
+    if not chase.value(actor, "spend willpower"):
+        return False
+    if chase.value(actor, "willpower"):
+        return True
+    held = next(iter(chase.terms(actor, "spend willpower")), None)
+    if held and held.reach == "action" and chase.written != "ignore":
+        hint = f'give {actor} "willpower N"' if chase.value(actor, "willpower") is None else ""
+        raise chase.error(f"{actor} has no Willpower left to spend", hint, held.clause.place)
+    return False
+
+
+def judge(chase: Chase, actor: str, throw: Throw) -> Result:
+    score = throw.score
+    if score > 0:
+        exceptional = score >= (modified(EXCEPTIONAL, chase.modifiers(actor, "exceptional success")) or 0)
+        says = successes(score) + (", exceptional" if exceptional else "")
+        return Result(says, True, score, ("exceptional success",) * exceptional, (("successes", score),))
+    if score == DRAMATIC_FAILURE or _takes_as_dramatic(chase, actor, throw):
+        return Result("a dramatic failure", False, 0, ("dramatic failure",), (("successes", 0),))
+    return Result("no successes", False, facts=(("successes", 0),))
+
+
+def _takes_as_dramatic(chase: Chase, actor: str, throw: Throw) -> bool:
+    action = chase.action(actor)
+    if action and action.written and action.written.result:
+        return False
+    question = f"{actor} rolled {' '.join(map(str, throw.faces))}: no successes. Take it as a dramatic failure?"
+    return chase.choose(actor, question, {"no": "failure", "yes": "dramatic failure"}) == 1
+
+
+def resolve(chase: Chase, actor: str, result: Result) -> None:
+    if result.success:
+        chase.then(_add_successes, actor, result.progress, "exceptional success" in result.moments)
+        return
+    if result.progress:
+        chase.then(gain_ground, actor, result.progress)
+    _suffer(chase, actor, stakes_for(chase, actor))
+    if "dramatic failure" in result.moments and (condition := chase.term(actor, "condition")):
+        chase.then(_gain, actor, condition)
+
+
+def _add_successes(chase: Chase, actor: str, count: int, exceptional: bool) -> None:
+    chase.change(actor, "total", count)
+    if not check_win(chase, actor) and exceptional:
+        opponent = opponent_of(chase, actor)
+        chase.remark(f"{opponent} suffers the stakes.")
+        chase.then(_set_back, opponent)
+
+
+def _set_back(chase: Chase, actor: str) -> None:
+    _suffer(chase, actor, stakes_for(chase, actor))
+
+
+def _suffer(chase: Chase, actor: str, stakes: Effects | None) -> None:
+    if stakes is None:
+        chase.then(_default_stakes, actor)
+    else:
+        chase.play(stakes, actor, "stakes")
+
+
+def _default_stakes(chase: Chase, actor: str) -> None:
+    chase.cause = "stakes"
+    gain_ground(chase, actor, -1)
+
+
+def _gain(chase: Chase, actor: str, condition: str) -> None:
+    chase.gain(actor, condition)
+
+
+def gain_ground(chase: Chase, actor: str, amount: int) -> None:
+    chase.change(actor, "total", amount)
+
+
+def check_win(chase: Chase, actor: str, *, unrolled: bool = False) -> bool:
+    if not chase.is_running(actor):
+        return False
+    show_target(chase, actor)
+    if chase.value(actor, "total") < target_of(chase, actor):
+        return False
+    if unrolled:
+        chase.remark(f"{actor} is at the target already, with no need to roll.")
+    social = is_social(chase)
+    if chase.role(actor) == "prey":
+        return chase.finish(actor, "escaped")
+    prey = opponent_of(chase, actor)
+    says = (
+        f"{actor} wins {prey} over."
+        if social
+        else f"{actor} catches {prey}, and has one instant action before Initiative."
+    )
+    if not chase.finish(prey, "caught", says):
+        return False
+    if chase.value(actor, "keeps chasing") and not chase.over:
+        chase.set(actor, "total", 0)
+        chase.remark(f"{actor} keeps chasing {listed(chase.running('prey')[:5], 'or')}.")
+    else:
+        chase.finish(actor, "prevailed")
+    return True

@@ -1,0 +1,112 @@
+"""Who has the Edge: given, or won in a contest."""
+
+from typing import Any
+
+from chasedsl.plugin import Action, Chase, ChaseError, Roll, listed
+from chasedsl_rules.edge.pools import Pool, base_dice, d10s, pool_name, pool_of, successes
+from chasedsl_rules.edge.target import is_social
+
+SIDES = ("pursuer", "prey")
+
+
+def give_to_actor(chase: Chase, actor: str | None, name: str) -> None:
+    give(chase, actor, chase.role(name))
+
+
+def give(chase: Chase, actor: str | None, side: str) -> None:
+    chase.remember(None, "edge", side)
+    chase.remember(None, "contest", None)
+    if chase.settled:
+        chase.remark(f"{side_name(chase, side)} will have the Edge from the next round.")
+
+
+def call_contest(chase: Chase, actor: str | None, parts: Any) -> None:
+    chase.remember(None, "contest", _default_pool(chase) if parts is True else pool_of(parts))
+    if chase.settled:
+        chase.remark("The Edge will be contested in the next round.")
+
+
+def _default_pool(chase: Chase) -> Pool:
+    return ("wits", "socialize") if is_social(chase) else ("dexterity", "athletics")
+
+
+def holder(chase: Chase) -> str | None:
+    """The side that has the Edge in this round, or before that is settled, the side that stands to have it."""
+    if chase.settled:
+        return chase.recall(None, "holder")  # type: ignore[no-any-return]
+    return chase.offer("change_edge", side=None) or chase.recall(None, "edge")  # type: ignore[no-any-return]
+
+
+def has_edge(chase: Chase, actor: str) -> bool:
+    return holder(chase) == chase.role(actor)
+
+
+def side_name(chase: Chase, side: str) -> str:
+    names = chase.running(side)
+    return listed(names) if 0 < len(names) <= 3 else "The pursuers" if side == "pursuer" else "The prey"
+
+
+def settle(chase: Chase) -> None:
+    given, contest = chase.recall(None, "edge"), chase.recall(None, "contest")
+    if side := chase.offer("change_edge", side=None):
+        if side not in SIDES:
+            raise chase.error(f'a plugin gave the Edge to "{side}", which is neither "pursuer" nor "prey"')
+        chase.remember(None, "holder", side)
+        if given and contest:
+            chase.remember(None, "contest", None)
+    elif contest or not given:
+        chase.remark("The Edge is contested.")
+        chase.then(_contest, None, contest or _default_pool(chase), 0)
+    else:
+        chase.remember(None, "holder", given)
+
+
+def _contest(chase: Chase, actor: None, pool: Pool, attempt: int) -> None:
+    chase.then(_answer, None, pool, attempt, _roll(chase, "pursuer", pool, attempt))
+
+
+def _answer(chase: Chase, actor: None, pool: Pool, attempt: int, pursuers: int) -> None:
+    prey = _roll(chase, "prey", pool, attempt)
+    if prey == pursuers:
+        chase.remark("A tie: they roll again.")
+        chase.then(_contest, None, pool, min(attempt + 1, len(chase.lines("contest"))))
+        return
+    for name, value in (
+        ("edge", side := "prey" if prey > pursuers else "pursuer"),
+        ("holder", side),
+        ("contest", None),
+    ):
+        chase.remember(None, name, value)
+
+
+def _roll(chase: Chase, side: str, pool: Pool, attempt: int) -> int:
+    lines = [line for line in chase.lines("contest") if chase.role(line.actor) == side and chase.is_running(line.actor)]
+    line = lines[attempt] if attempt < len(lines) else None
+    chase.place = line.place if line else chase.place
+    actor, roll = chase.worked_out(_contestant, side, pool, tuple(lines[: attempt + 1]))
+    return max(0, chase.roll(actor, "contest", roll, means=successes, kind="contest", line=line))
+
+
+def _contestant(chase: Chase, side: str, pool: Pool, lines: tuple[Action, ...]) -> tuple[str, Roll]:
+    """Whoever the last line names, with the last pool written for them; or else whoever has the most dice."""
+    if lines:
+        actor = lines[-1].actor
+        own = [line.term("pool") for line in lines if line.actor == actor and line.term("pool")]
+        return actor, _contest_roll(chase, actor, pool_of(own[-1]) if own else pool)
+    rolls = {}
+    for actor in chase.running(side):
+        try:
+            rolls[actor] = _contest_roll(chase, actor, pool)
+        except ChaseError:
+            continue
+    if not rolls:
+        actor = chase.running(side)[0]
+        lacking = next(part for part in pool if chase.value(actor, part) is None)
+        message = f"{actor} has no {lacking.title()} to contest the Edge with {pool_name(pool)}"
+        hint = f'give {actor} "{lacking} N" or a flat pool such as "dice 5", or give the Edge with "edge NAME"'
+        raise chase.error(message, hint, chase.scenario.actors[actor].block.place)
+    return max(rolls.items(), key=lambda each: each[1].fact("dice"))
+
+
+def _contest_roll(chase: Chase, actor: str, pool: Pool) -> Roll:
+    return d10s(chase, pool, *base_dice(chase, actor, pool), again=10, rote=False)

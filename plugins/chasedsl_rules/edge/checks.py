@@ -1,0 +1,49 @@
+"""What can be wrong with a script under `rules edge`."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Action, Clause, Problem, Scenario
+from chasedsl_rules.edge.pools import pool_name, pool_of
+from chasedsl_rules.edge.traits import ATTRIBUTES, PARTS
+
+
+def problems(scenario: Scenario) -> Iterator[Problem]:
+    for name in scenario.cast:
+        yield from _actor(scenario, name)
+    for block in (scenario.every_round, *scenario.round_blocks):
+        for action in (*block.actions.values(), *block.labelled.get("contest", ())):
+            if action.actor in scenario.cast:
+                yield from _action(scenario, action)
+
+
+def _actor(scenario: Scenario, name: str) -> Iterator[Problem]:
+    block = scenario.actors[name].block
+    if not any(scenario.ever_sets(name, trait) for trait in ("quick pool", *ATTRIBUTES)):
+        hint = 'give them attributes and skills, or a flat pool such as "dice 5"'
+        yield Problem(f"{name} has no dice to roll", block.place, hint, warning=True)
+    for trait, parts in PARTS.items():
+        missing = [part for part in parts if part != "size" and not scenario.ever_sets(name, part)]
+        for clause in block.scope.terms.get(trait, ()) if missing and not scenario.ever_sets(name, trait) else ():
+            message = f'{name} has no {trait.title()} for "{clause.text}" to change'
+            yield Problem(message, clause.place, f'write "{trait} N", or give {name} {missing[0]}', warning=True)
+    yield from _against(scenario, name, block.scope.terms.get("against", ()))
+
+
+def _action(scenario: Scenario, action: Action) -> Iterator[Problem]:
+    name = action.actor
+    faces = action.written.faces if action.written else None
+    if faces and (wrong := [face for face in faces.value if face > 10]):
+        yield Problem(f"a d10 has no face {wrong[0]}", faces.place, "put a space between the dice")
+    pool = action.term("pool")
+    if pool and not scenario.ever_sets(name, "quick pool"):
+        for part in (part for part in pool if part in ATTRIBUTES and not scenario.ever_sets(name, part)):
+            message = f"{name} has no {part.title()}, which {pool_name(pool_of(pool))} needs"
+            hint = f'give {name} "{part} N", or a flat pool such as "dice 5"'
+            yield Problem(message, action.scope.terms["pool"][0].place, hint)
+    yield from _against(scenario, name, action.scope.terms.get("against", ()))
+
+
+def _against(scenario: Scenario, name: str, clauses: tuple[Clause, ...]) -> Iterator[Problem]:
+    for clause in clauses:
+        if scenario.cast.get(clause.value) == scenario.cast[name]:
+            yield Problem(f"{clause.value} is on {name}'s own side", clause.place, "name someone on the other side")

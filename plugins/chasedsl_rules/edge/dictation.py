@@ -1,0 +1,104 @@
+"""The pool that the side with the Edge dictates, and the pool and the stakes that each actor ends up with."""
+
+from collections.abc import Sequence
+
+from chasedsl.plugin import Chase, ChaseError, Effects, Option
+from chasedsl_rules.edge.advantage import has_edge, holder, side_name
+from chasedsl_rules.edge.pools import Pool, pool_name, pool_of, setting
+from chasedsl_rules.edge.target import is_social, opponent_of
+
+_OWN = ("action", "roll", "option")
+
+
+def dictate(chase: Chase, actor: None) -> None:
+    side = holder(chase)
+    assert side
+    first = next(name for name in chase.lineup(side) if chase.status(name) == "running")
+    pool, option = _dictated(chase, first)
+    chase.remember(None, "pool", pool)
+    chase.remember(None, "dictating option", option.place.id if option else None)
+    if chase.narrating:
+        has = "has" if len(chase.running(side)) == 1 else "have"
+        chase.remark(f"{side_name(chase, side)} {has} the Edge. The pool is {pool_name(pool)}.")
+
+
+def _dictated(chase: Chase, first: str) -> tuple[Pool, Option | None]:
+    written = setting(chase, first, "pool")
+    own = next((held for held in written if held.reach == "round"), None)
+    if own:
+        return pool_of(own.value), None
+    action = chase.action(first)
+    if action and action.term("pool"):
+        return pool_of(action.term("pool")), chase.option(first)
+    wider = next((held.value for held in written if held.reach != "roll"), None)
+    fallback = pool_of(wider) if wider else _default_pool(chase)
+    options = chase.options(first)
+    if action and action.option:
+        option = chase.option(first)
+    elif options:
+        best = max(options, key=lambda option: chase.worked_out(_lead_in_dice, first, option, fallback))
+        option = (None if action and action.passes else chase.option(first, best)) or best
+    else:
+        option = None
+    return (option and _pool_in(option)) or fallback, option
+
+
+def _default_pool(chase: Chase) -> Pool:
+    return ("manipulation", "persuasion") if is_social(chase) else ("stamina", "athletics")
+
+
+def _pool_in(option: Option) -> Pool | None:
+    clauses = option.scope.terms.get("pool")
+    return pool_of(clauses[0].value) if clauses and not clauses[0].cancels else None
+
+
+def _lead_in_dice(chase: Chase, actor: str, option: Option, fallback: Pool) -> float:
+    with chase.supposing():
+        chase.remember(None, "pool", _pool_in(option) or fallback)
+        return _dice_with(chase, actor, option) - max(0, _dice_with(chase, opponent_of(chase, actor), None))
+
+
+def _dice_with(chase: Chase, actor: str, option: Option | None) -> float:
+    try:
+        roll = chase.preview(actor, option)
+    except ChaseError:  # a pool that the actor cannot roll is no choice at all
+        return float("-inf")
+    return float(roll.fact("dice")) if roll else 0
+
+
+def dictated_pool(chase: Chase) -> Pool:
+    return chase.recall(None, "pool") or _default_pool(chase)
+
+
+def _dictating_option(chase: Chase, options: Sequence[Option]) -> Option | None:
+    chosen = chase.recall(None, "dictating option") if options else None
+    return next((option for option in options if option.place.id == chosen), None)
+
+
+def best_option(chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
+    """The side with the Edge keeps to its choice, and otherwise to options that leave the dictated pool alone."""
+    if not has_edge(chase, actor):
+        return None
+    keeping = [option for option in options if _pool_in(option) in (None, dictated_pool(chase))]
+    return _dictating_option(chase, options) or max(
+        keeping, key=lambda each: _dice_with(chase, actor, each), default=None
+    )
+
+
+def pool_for(chase: Chase, actor: str) -> Pool:
+    own = (held for held in setting(chase, actor, "pool") if held.personal and held.reach != "actor")
+    held = next(own, None)
+    return pool_of(held.value) if held else dictated_pool(chase)
+
+
+def stakes_for(chase: Chase, actor: str) -> Effects | None:
+    """None is the default. The dictating option's stakes are everyone's, unless an actor's roll has its own."""
+    held = next(iter(chase.terms(actor, "stakes")), None)
+    if not held or held.reach not in _OWN:
+        option = _dictating_option(chase, chase.options(None))
+        shared = option.scope.terms.get("stakes", ()) if option and _pool_in(option) else ()
+        if clause := next((each for each in shared if chase.scenario.covers(each.who, actor)), None):
+            return Effects() if clause.cancels else clause.value
+    if held is None:
+        return None
+    return Effects() if held.clause.cancels else held.value

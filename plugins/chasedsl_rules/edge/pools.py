@@ -1,0 +1,77 @@
+"""Pools of d10s."""
+
+from functools import cache
+from typing import Any
+
+from chasedsl.plugin import MOST_DICE, Chase, Dice, Held, Modifier, Roll, counted, modified
+from chasedsl_rules.edge.traits import ATTRIBUTES, MENTAL_SKILLS, SKILLS, wound_penalty
+
+Pool = tuple[str, str]
+DRAMATIC_FAILURE = -1
+_D10 = (0, 0, 0, 0, 0, 0, 0, 1, 1, 1)
+_CHANCE_DIE = (DRAMATIC_FAILURE, 0, 0, 0, 0, 0, 0, 0, 0, 1)
+
+
+def check_pool(parts: Any) -> str | None:
+    if parts[0] == parts[1] or all(part in SKILLS for part in parts):
+        return "a pool is an attribute plus a skill, or plus a second attribute"
+    return None
+
+
+def pool_of(parts: Any) -> Pool:
+    """The two parts in one order, since the order they are written in does not matter."""
+    first, second = sorted(parts, key=lambda part: ATTRIBUTES.index(part) if part in ATTRIBUTES else len(ATTRIBUTES))
+    return first, second
+
+
+def pool_name(pool: Pool) -> str:
+    return " + ".join(pool).title()
+
+
+def setting(chase: Chase, actor: str, name: str) -> list[Held]:
+    """The terms of this name that set a value, nearest first."""
+    return [held for held in chase.terms(actor, name) if not held.clause.adds and not held.clause.cancels]
+
+
+def base_dice(chase: Chase, actor: str, pool: Pool) -> tuple[int, str, list[Modifier]]:
+    """The pool's dice, how they come about, and what wounds and lack of skill take from them."""
+    dots = {part: chase.value(actor, part) for part in pool}
+    wounds = [Modifier("wounds", -penalty)] if (penalty := wound_penalty(chase, actor)) else []
+    quick = next(iter(setting(chase, actor, "quick pool")), None)
+    has_both = all(chase.is_written(actor, part) or part not in (*ATTRIBUTES, *SKILLS) for part in pool)
+    if quick and (not has_both or quick.reach in ("action", "roll", "option", "round", "earlier")):
+        return quick.value, f"{pool_name(pool)} as a flat {quick.value}", wounds
+    if missing := [part for part in pool if dots[part] is None]:
+        hint = f'give {actor} "{missing[0]} N", or a flat pool such as "dice 5"'
+        raise chase.error(f"{actor} has no {missing[0].title()}, which {pool_name(pool)} needs", hint)
+    untrained = [
+        Modifier("untrained", -3 if part in MENTAL_SKILLS else -1) for part in pool if part in SKILLS and not dots[part]
+    ]
+    return sum(dots.values()), " + ".join(f"{part.title()} {dots[part]}" for part in pool), untrained + wounds
+
+
+def d10s(
+    chase: Chase, pool: Pool, base: int, why: str, modifiers: list[Modifier], again: int | None, rote: bool
+) -> Roll:
+    count = max(0, modified(base, modifiers) or 0)
+    if count > MOST_DICE:
+        raise chase.error(f"this pool comes to {count:,} dice, and the limit is {MOST_DICE}")
+    says = [counted(count, "die", "dice"), f"{again}-again" if again else "no 10-again"] if count else ["a chance die"]
+    facts = (("uses", " + ".join(pool)), ("dice", count))
+    return Roll(
+        _dice(count, again, rote),
+        ", ".join(says + ["rote"] * rote),
+        ", ".join([why, *map(str, modifiers)]),
+        facts=facts,
+    )
+
+
+@cache
+def _dice(count: int, again: int | None, rote: bool) -> Dice:
+    if count == 0:
+        return Dice(_CHANCE_DIE, reroll=frozenset(range(2, 10) if rote else ()))
+    return Dice(_D10, count, again=frozenset(range(again or 11, 11)), reroll=frozenset(range(1, 8) if rote else ()))
+
+
+def successes(score: int) -> str:
+    return counted(score, "success", "successes") if score > 0 else "no successes"

@@ -1,0 +1,83 @@
+"""Seizing the Edge: everyone predicts their successes, and a side that alone is right has the Edge next round."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import MOST_DICE, Chase, Term, Variant, Word, hook
+from chasedsl_rules.edge.advantage import SIDES, side_name
+
+_NO_GUESS = "none"
+
+
+@hook
+def vocabulary() -> Iterator[Word]:
+    yield Variant("seizing", "Predict your successes to take the Edge in the next round.", of="edge")
+    yield Term(
+        "guess",
+        "The successes that the actor predicts, or declines to. Unwritten, it is the likeliest number.",
+        forms={"guess {number}": 0, "no guess": _NO_GUESS},
+        high=10 * MOST_DICE,
+        of_roll=True,
+    )
+
+
+@hook
+def change_edge(chase: Chase, side: str | None) -> str | None:
+    return chase.recall(None, "seized") or side
+
+
+@hook
+def react(chase: Chase, actor: str | None, moment: str) -> None:
+    if moment == "round settled":
+        chase.remember(None, "seized", None)
+        for name in chase.scenario.rules.system.order(chase):
+            chase.then(_guess, name)
+    elif moment in ("success", "failure") and actor:
+        guess = chase.recall(actor, "guess")
+        chase.remember(actor, "guess", None)
+        if guess is not None and guess == chase.this_roll(actor).get("successes"):
+            chase.remark(f"{actor} guessed right.")
+            chase.remember(None, f"right guess by {chase.role(actor)}", True)
+    elif moment == "round end":
+        _seize(chase)
+
+
+def _guess(chase: Chase, actor: str) -> None:
+    guess = _guess_of(chase, actor) if chase.is_running(actor) else None
+    chase.remember(actor, "guess", guess)
+    if guess is not None:
+        chase.remark(f"{actor} guesses {guess}.")
+
+
+def _guess_of(chase: Chase, actor: str) -> int | None:
+    action = chase.action(actor)
+    if action and action.passes:
+        return None
+    with chase.supposing():
+        option = chase.option(actor)
+        in_option = option.scope.terms.get("guess") if option else None
+    own = action.term("guess") if action else None
+    written = own if own is not None else in_option[0].value if in_option else chase.term(actor, "guess")
+    if written is not None or (action and action.written and chase.written != "ignore"):
+        return written if isinstance(written, int) else None
+    roll = chase.preview(actor, option)
+    assert roll
+    chances = [0.0] * (roll.bonus + max(roll.dice.chances()) + 1)
+    for score, chance in roll.dice.chances().items():
+        chances[max(0, score + roll.bonus)] += chance
+    likeliest = max(range(len(chances)), key=lambda number: round(chances[number], 12))
+    answers = {
+        f"{n} ({chance:.0%})": f"guess {n}" for n, chance in enumerate(chances) if chance >= 0.01 or n <= likeliest
+    }
+    picked = chase.choose(actor, f"{actor}'s guess, on {roll.says}?", answers | {"no guess": "no guess"}, likeliest)
+    return picked if picked < len(answers) else None
+
+
+def _seize(chase: Chase) -> None:
+    right = [side for side in SIDES if chase.recall(None, f"right guess by {side}")]
+    for side in right:
+        chase.remember(None, f"right guess by {side}", None)
+    if len(right) == 1:
+        chase.remember(None, "seized", right[0])
+        chase.remark(f"{side_name(chase, right[0])} will have the Edge in the next round.")
+    elif right:
+        chase.remark("Both sides guessed right, so neither seizes the Edge.")

@@ -1,0 +1,136 @@
+"""A round of `rules edge`, and the hook that it offers to its variants."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw, counted, hookspec
+from chasedsl_rules.edge import action, advantage, dictation, target
+from chasedsl_rules.edge.traits import check_down
+
+STARTER = """\
+# A chase under the edge rules. A # starts a comment.
+# Play it with "chase run", and see how fair it is with "chase odds".
+chase "Last Train"
+rules edge
+
+# A quick opponent needs only a flat pool. A player character has attributes and skills.
+pursuer Guard: dice 6, speed 10
+prey Mira
+  strength 2, dexterity 3, stamina 2, wits 3, composure 2
+  athletics 2, streetwise 2, knows territory
+
+round 1 "The concourse"
+  > A whistle blows. The last train leaves in two minutes.
+  edge Mira                   # the side with the Edge acts first, and calls the pool
+  pool wits + streetwise
+  # Write the dice down, and they are fixed. Leave them out, and the program rolls.
+  Mira: "I lose myself in the crowd", rolled 8 3 10 1 6 2
+  expect total 2, target 4    # "chase test" checks this
+
+round 2 "The escalators"
+  edge contested
+  stakes 1 bashing            # what a failed roll costs in this round
+  option "Slide down the rail": dexterity + athletics
+  option "Take the service stairs": wits + streetwise
+
+ending
+  if Mira is escaped: say "The doors close on the guard's outstretched hand."
+  else: say "The train leaves without her."
+"""
+
+
+class EdgeHooks:
+    @hookspec
+    def change_edge(self, chase: Chase, side: str | None) -> str | None:
+        """Return "pursuer" or "prey" to give that side the Edge for this round only, with no contest."""
+
+
+class Edge(System):
+    name = "edge"
+    help = "Everyone gathers successes toward a target, and the side with the Edge calls the pool."
+    credit = "The chase rules of Chronicles of Darkness, by Onyx Path Publishing. This is an unofficial implementation."
+    reminder = (
+        "The side with the Edge acts first and names the pool. Unless it does, the pool is Stamina + Athletics.",
+        "To contest the Edge, each side rolls its best Dexterity + Athletics. Ties are rolled again.",
+        "Without the Edge, another pool loses 10-again and costs 1 die the first time, 2 the second, and so on.",
+        "Each 8, 9 or 10 is a success, and 10s are rolled again.",
+        "Under one die, roll a chance die: only a 10 succeeds, and a 1 is a dramatic failure.",
+        "Successes add to the actor's total. A failure brings the stakes: unless the round says otherwise, total -1.",
+        "Five successes are exceptional: the opponent suffers the stakes too.",
+        "An actor wins on its own turn, with a total at or over its target.",
+    )
+    choices = "the side with the Edge takes the option that gives it the most dice over its opponent"
+    starter = STARTER
+    hooks = EdgeHooks
+
+    def fates(self, scenario: Scenario) -> Mapping[str, str]:
+        return {"caught": "won over", "escaped": "not won over"} if scenario.setting("social") else {}
+
+    def start(self, chase: Chase) -> None:
+        for actor in chase.actors():
+            self.join(chase, actor)
+
+    def join(self, chase: Chase, actor: str) -> None:
+        check_down(chase, actor)
+        target.show_target(chase, actor)
+
+    def settle(self, chase: Chase) -> None:
+        advantage.settle(chase)
+        chase.then(dictation.dictate, None)
+        if chase.narrating:
+            chase.then(_show_targets, None)
+
+    def order(self, chase: Chase) -> Sequence[str]:
+        first, second = ("prey", "pursuer") if advantage.holder(chase) == "prey" else ("pursuer", "prey")
+        return (*chase.lineup(first), *chase.lineup(second))
+
+    def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
+        return dictation.best_option(chase, actor, options)
+
+    def begin_turn(self, chase: Chase, actor: str) -> None:
+        check_down(chase, actor)  # its Health may have shrunk since it was last hurt
+        action.check_win(chase, actor, unrolled=True)
+
+    def uses(self, chase: Chase, actor: str) -> Sequence[str]:
+        return dictation.pool_for(chase, actor)
+
+    def roll(self, chase: Chase, actor: str) -> Roll:
+        return action.put_together(chase, actor)
+
+    def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
+        return action.judge(chase, actor, throw)
+
+    def resolve(self, chase: Chase, actor: str, result: Result) -> None:
+        action.resolve(chase, actor, result)
+
+    def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
+        action.gain_ground(chase, actor, amount)
+
+    def end_turn(self, chase: Chase, actor: str) -> None:
+        action.check_win(chase, actor)
+
+    def opponents(self, chase: Chase, actor: str) -> Sequence[str]:
+        return (target.opponent_of(chase, actor),)
+
+    def leave(self, chase: Chase, actor: str) -> None:
+        # When the last of a side leaves, the other side has nobody left to work a target out against.
+        is_last = chase.running(chase.role(actor)) == [actor]
+        for name in (actor, *(chase.running(chase.other_side(actor)) if is_last else ())):
+            target.keep_last_target(chase, name)
+
+    def bars(self, chase: Chase) -> Iterator[Bar]:
+        for actor in chase.actors():
+            total, needed = chase.value(actor, "total"), target.target_of(chase, actor)
+            yield Bar(actor, total, needed, f"{total} of {needed}", actor)
+
+    def elapsed(self, chase: Chase) -> str:
+        rounds = chase.round
+        if target.is_social(chase) or not rounds:
+            return ""
+        if rounds == 1:
+            return "30 to 60 seconds"
+        return f"{rounds // 2 or ''}{'.5' * (rounds % 2)} to {counted(rounds, 'minute')}"
+
+
+def _show_targets(chase: Chase, actor: None) -> None:
+    for name in chase.running():
+        target.show_target(chase, name)

@@ -1,0 +1,85 @@
+"""Who an actor's opponent is, and how many successes the actor needs."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Chase, Modifier, modified
+
+
+def is_social(chase: Chase) -> bool:
+    return bool(chase.scenario.setting("social"))
+
+
+def opponent_of(chase: Chase, actor: str) -> str:
+    side, named = chase.other_side(actor), chase.term(actor, "against")
+    if named and chase.role(named) == side and chase.status(named) == "running":
+        return str(named)
+    return chase.worked_out(_usual_opponent, side)
+
+
+def _usual_opponent(chase: Chase, side: str) -> str:
+    """The slowest prey, or the fastest pursuer."""
+    names = chase.running(side) or chase.actors(side)
+    if len(names) == 1 or is_social(chase):
+        return names[0]
+    speeds = {name: chase.value(name, "speed") for name in names}
+    return min(names, key=lambda name: (speeds[name] is None, (speeds[name] or 0) * (1 if side == "prey" else -1)))
+
+
+def target_of(chase: Chase, actor: str) -> int:
+    if not chase.is_running(actor) and (last := chase.fixed(actor, "target")) is not None:
+        return last
+    return chase.worked_out(_sum, actor)[0]
+
+
+def show_target(chase: Chase, actor: str) -> None:
+    if chase.narrating:
+        chase.explain(actor, "target", *chase.worked_out(_sum, actor))
+
+
+def keep_last_target(chase: Chase, actor: str) -> None:
+    if chase.running(chase.other_side(actor)):
+        chase.fix(actor, "target", chase.worked_out(_sum, actor)[0])
+
+
+def _sum(chase: Chase, actor: str) -> tuple[int, str]:
+    outright = chase.term(actor, "target")
+    if outright is None:
+        base = chase.value(actor, "base target")
+        rows = [*_rows(chase, actor, opponent_of(chase, actor)), *chase.modifiers(actor, "target")]
+    else:
+        base = outright
+        signed = (held for held in chase.terms(actor, "target") if held.clause.adds)
+        rows = [Modifier(held.clause.label or held.cause or "the GM's own", held.value * held.times) for held in signed]
+    target = modified(base, rows) or 0
+    why = [f"{base} {'base' if outright is None else 'set by the GM'}", *map(str, rows)]
+    return max(1, target), ", ".join(why + ["never under 1"] * (target < 1)) if rows or outright else ""
+
+
+def _rows(chase: Chase, actor: str, opponent: str) -> Iterator[Modifier]:
+    if not is_social(chase):
+        yield from _bodies(chase, actor, opponent)
+    if territory := chase.term(actor, "knows territory"):
+        yield Modifier("knows the territory" + (" intimately" if territory == 3 else ""), -territory)
+    if danger := chase.value(actor, "danger"):
+        yield Modifier("danger", danger)
+    if lead := chase.value(opponent, "lead"):
+        yield Modifier(f"{opponent} has a lead", min(lead, 2))
+
+
+def _bodies(chase: Chase, actor: str, opponent: str) -> Iterator[Modifier]:
+    mine, theirs = chase.value(actor, "speed"), chase.value(opponent, "speed")
+    if rows := _higher(theirs, mine, {10: 5, 2: 3, 1: 1}):
+        yield Modifier(f"Speed {mine} against {opponent}'s {theirs}", rows)
+    mine, theirs = chase.value(actor, "initiative"), chase.value(opponent, "initiative")
+    if rows := _higher(mine, theirs, {3: 3, 2: 2, 1: 1}):
+        yield Modifier(f"Initiative {mine} against {theirs}", -rows)
+    if chase.value(actor, "size") < chase.value(opponent, "size"):
+        yield Modifier("smaller", -1)
+    if chase.value(opponent, "tireless"):
+        yield Modifier(f"{opponent} is tireless", 2)
+
+
+def _higher(one: int | None, other: int | None, by_multiple: dict[int, int]) -> int:
+    if one is None or other is None or one <= other:
+        return 0
+    return next(change for times, change in by_multiple.items() if one >= times * other)

@@ -1,0 +1,61 @@
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+import chasedsl
+from chasedsl.problems import Source
+from chasedsl.script.load import examine, local_plugins
+from chasedsl.testing.verdict import unmet
+
+ROOT = Path(__file__).parent.parent
+SCENARIOS = sorted((ROOT / "scenarios").glob("*.chase"))
+COMMAND = [sys.executable, "-m", "chasedsl"]
+
+DISTANCE = "rules distance\ndistance 20\nlimit 30 rounds\npursuer Ash: athletics 50\nprey Thief\n"
+EDGE = "rules edge\nedge prey\nbase target 30\npursuer Hound: dice 6\nprey Tom: dice 6\n"
+
+
+def load(*parts, plugins=()):
+    return chasedsl.loads("".join(map(dedent, parts)), plugins=plugins)
+
+
+def holds(*parts, plugins=()):
+    """Assert that a script's expectations are all reached and met."""
+    scenario = load(*parts, plugins=plugins)
+    assert scenario.reader.expects, "a script without expectations tests nothing"
+    assert [str(problem) for problem in unmet(scenario)] == []
+
+
+def told(*parts, seed=1, plugins=(), **options):
+    return chasedsl.transcript(chasedsl.run(load(*parts, plugins=plugins), seed), **options)
+
+
+def problems(*parts, plugins=()):
+    """What checking finds, or if that is nothing, what playing does."""
+    text = "".join(map(dedent, parts))
+    scenario, found = examine(Source("script.chase", "script.chase", text), local_plugins(plugins))
+    playable = scenario and all(problem.warning for problem in found) and not scenario.outline.is_library
+    return found + unmet(scenario) if playable else found
+
+
+def refused(*parts, saying, plugins=()):
+    errors = [str(problem) for problem in problems(*parts, plugins=plugins) if not problem.warning]
+    assert len(errors) == 1, errors
+    assert saying in errors[0]
+
+
+def chance(scenario, name, outcome="caught", **options):
+    return chasedsl.odds_of(scenario, **options).actors[name][outcome]
+
+
+def exactly(number):
+    return pytest.approx(number, abs=1e-9)
+
+
+def write(path, text):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(dedent(text), encoding="utf-8")
+    return path

@@ -1,0 +1,77 @@
+"""Valid scripts for every system, with open rolls."""
+
+from hypothesis import strategies as st
+
+NAMES = ["Ash", "Old Tom", "Zoë", "小林", '"Guard #2"', '"<b>*x* \\"y\\""']
+CONDITIONS = ['"Winded"', '"Lost"']
+
+SYSTEMS = {
+    "distance": {
+        "variants": [],
+        "setup": ["players flee", "escape at 7", "distance 3", 'minor complications "Trouble"'],
+        "traits": ["agility 55", "athletics 40", "nature 70", "great"],
+        "base": "endurance 30",
+        "roll": ["controlled", "hard", "advantage", "more effect", "worse position", "skill +10"],
+        "approach": ["agility", "nature", "athletics"],
+        "effects": ["distance +1"],
+        "facts": ["complication minor", "position is desperate"],
+        "moments": ["complication"],
+    },
+    "edge": {
+        "variants": ["seizing"],
+        "setup": ["edge prey", "base target 3", "danger 1", "stakes 1 lethal and total -1"],
+        "traits": ["speed 9", "health 3", "tireless", "willpower 1", "keeps chasing"],
+        "base": "dice 3",
+        "roll": ["+1 die", "-2 dice", "9-again", "rote", "specialty"],
+        "approach": ["wits + stealth", "dexterity + athletics"],
+        "effects": ["total +1", "1 bashing", "edge pursuers", "speed -2", "danger 2 lasting 2 rounds"],
+        "facts": ["total > 1", "has edge", "successes >= 2"],
+        "moments": ["dramatic failure", "exceptional success"],
+    },
+}
+
+
+def some(items, most):
+    return st.lists(st.sampled_from(items), max_size=most, unique=True) if items else st.just([])
+
+
+@st.composite
+def scripts(draw, most_actors=3, longest=4):
+    name = draw(st.sampled_from(sorted(SYSTEMS)))
+    system = SYSTEMS[name]
+    pick = lambda items: draw(st.sampled_from(items))  # noqa: E731
+    actors = draw(st.permutations(NAMES))[: draw(st.integers(2, most_actors))]
+    roles = ["pursuer", "prey", *(pick(["pursuer", "prey"]) for _ in actors[2:])]
+    effects = [*system["effects"], *system["roll"], "gain ground 1", "lose ground 1", "skip", "noise +1", 'say "Go"']
+    effects += [f"{verb} {each}" for verb in ("gain", "lose") for each in CONDITIONS] + ['gain "Lost" lasting 2 rounds']
+    facts = [*system["facts"], 'has "Winded"', "noise > 1", "round > 1", "is prey", 'any prey has "Lost"']
+    moments = ["success", "failure", "turn", "roll", "round end for prey", *system["moments"]]
+
+    def on_line():
+        condition = f" if {pick(facts)}" if draw(st.booleans()) else ""
+        effect = pick([*effects, 'draw "Trouble"', 'go to "Detour"'])
+        return f"on {pick(moments)}{condition}: {pick(['', 'once, '])}{effect}"
+
+    def round_lines():
+        lines = [*draw(some(system["roll"], 1)), *(on_line() for _ in range(draw(st.integers(0, 1))))]
+        for number in range(draw(st.integers(0, 2))):
+            clauses = [pick(system["approach"]), *draw(some(system["roll"], 1)), *draw(some(["once", "noise +1"], 1))]
+            lines.append(f'option "Way {number}": {", ".join(clauses)}')
+        if draw(st.booleans()):
+            actor = actors[0] if "players flee" not in setup else actors[1]
+            lines += [
+                f"{actor}: {pick(['pass', 'acts', pick(system['approach'])])}",
+                f"if {pick(facts)}: {pick(effects)}",
+            ]
+        return lines + draw(some([f"then\nif round 2: gain ground 1 for {pick(actors)}"], 1))
+
+    variants, setup = draw(some(system["variants"], 2)), draw(some(system["setup"], 3))
+    lines = [f"rules {name}" + (f" with {', '.join(variants)}" if variants else ""), "custom trait noise", *setup]
+    lines += [f"limit {draw(st.integers(1, longest))} rounds{pick(['', ' then caught', ' then escaped'])}"]
+    for role, actor in zip(roles, actors, strict=True):
+        lines.append(f"{role} {actor}: {', '.join([system['base'], *draw(some(system['traits'], 2))])}")
+    lines += ['table "Trouble"', f'1-2: "Mud", {pick(effects)}', f"3: {pick(effects)}"]
+    lines += ['rule "House"', *(on_line() for _ in range(draw(st.integers(0, 2)))), system.get("blocks", "")]
+    for header in ["every round", "round 1", 'rounds 2-3 "Middle"', 'scene "Detour"']:
+        lines += [header, *(round_lines() if draw(st.booleans()) else [])]
+    return "\n".join([*lines, "ending", 'gain "Done" for everyone', ""])
