@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from timing import BASELINE, CHASE, best, machine, once
+from timing import BASELINE, CHASE, best, once, prepare
 
 START = "rules edge\nedge prey\nbase target 900000\nseed 1\n"
 PAIR = "pursuer Hound: dice 6, speed 12\nprey Tom: dice 5, speed 9\n"
@@ -37,7 +37,7 @@ def growth(label: str, small: list[str], large: list[str], empty: list[str]) -> 
 
 
 def main() -> None:
-    print(machine(), "\n")
+    print(prepare(), "\n")
     (base, _), *found = best(BASELINE, [CHASE, "run", "pickpocket"], [CHASE, "run", "junkyard"], runs=15)
     print(f"import lark, pluggy: {base * 1000:.0f} ms")
     for name, (seconds, _) in zip(("pickpocket", "junkyard"), found, strict=True):

@@ -1,5 +1,6 @@
 """Measuring whole processes. Every figure is reported as a ratio within one run."""
 
+import compileall
 import os
 import platform
 import subprocess
@@ -29,5 +30,8 @@ def best(*commands: list[str], runs: int = 5) -> list[tuple[float, float]]:
     return [min(results) for results in zip(*rounds, strict=True)]
 
 
-def machine() -> str:
+def prepare() -> str:
+    """Compile the checkout, as installing it would, and describe the machine."""
+    for folder in ("chasedsl", "plugins"):
+        compileall.compile_dir(Path(__file__).parent.parent / folder, quiet=1)
     return f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"

@@ -18,6 +18,8 @@ from chasedsl.script.scenario import Expect, Scenario
 T = TypeVar("T")
 _MOST_MEMO_CELLS = 1_000_000
 _MOST_MEMO_SHAPES = 8
+_MANY_READS = 100
+_CROWD: Slot = ("memo", None, "")
 
 
 class Step(Struct, frozen=True):
@@ -49,6 +51,9 @@ class Frame:
         self.verdicts: list[tuple[Expect, list[Problem]]] = []
         self._memo: dict[tuple[Any, ...], dict[tuple[Slot, ...], dict[tuple[Any, ...], Any]]] = {}
         self._memo_cells = 0
+        self.crowd: set[Slot] | None = None
+        """In a large cast, many reads count as one of a counter, which moves when any of them changes. The odds
+        need the reads themselves, and leave this None."""
 
     def run(self, step: Step) -> None:
         """Leaves the step's `events`, `queued` steps and `reads`; and in `before`, what `undo` needs."""
@@ -57,6 +62,8 @@ class Frame:
         step.do(self, step.actor, *step.args)
 
     def undo(self) -> None:
+        if self.crowd and not self.crowd.isdisjoint(self.before):
+            self._stir()
         for slot, value in self.before.items():
             if value is None:
                 self.slots.pop(slot, None)
@@ -76,7 +83,12 @@ class Frame:
         for slot, value in writes(event, slots):
             if slot not in before:
                 before[slot] = slots.get(slot)
+            if self.crowd and slot in self.crowd and slots.get(slot) != value:
+                self._stir()
             slots[slot] = value
+
+    def _stir(self) -> None:
+        self.slots[_CROWD] = self.slots.get(_CROWD, 0) + 1
 
     def flow(self, slot: Slot, value: Any) -> None:
         self.emit(FlowChanged(slot[1], slot[2], value))
@@ -110,6 +122,9 @@ class Frame:
             answer = function(self, *args)
         finally:
             inner, self.reads = self.reads, outer
+            if self.crowd is not None and len(inner) > _MANY_READS:
+                self.crowd |= inner
+                inner = {_CROWD}
             outer |= inner
         shape = next((each for each in shapes if len(each) == len(inner) and inner.issuperset(each)), tuple(inner))
         if shape not in shapes and len(shapes) >= _MOST_MEMO_SHAPES:

@@ -36,6 +36,7 @@ class Game:
     ) -> None:
         self.answerer = ScriptAndSeed(seed, lambda: self.chase.slots.get(ROUND) or 0, asks=asks)
         self.chase: Chase = Chase(scenario, self.answerer, narrating=narrating, written=written)
+        self.chase.crowd = set()
         self.stack = [Step(begin, None, (tuple(carried),))]
         self.events: list[Event] = []
         self.pending: list[Event] = []

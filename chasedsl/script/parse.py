@@ -34,13 +34,18 @@ def grammar_text() -> str:
 @cache
 def _parser() -> tuple[lark.Lark, list[lark.Token]]:
     comments: list[lark.Token] = []
-    parser = lark.Lark(
-        grammar_text(),
-        parser="lalr",
-        start=["line", "more"],
-        maybe_placeholders=False,
-        lexer_callbacks={"COMMENT": comments.append},
-    )
+    # If interegular is installed, Lark looks for clashing terminals, which triples the start-up. A test does that.
+    checking, lark.lexer.has_interegular = lark.lexer.has_interegular, False
+    try:
+        parser = lark.Lark(
+            grammar_text(),
+            parser="lalr",
+            start=["line", "more"],
+            maybe_placeholders=False,
+            lexer_callbacks={"COMMENT": comments.append},
+        )
+    finally:
+        lark.lexer.has_interegular = checking
     return parser, comments
 
 
