@@ -6,7 +6,7 @@ from chasedsl.engine.values import modified
 from chasedsl.problems import ChaseError, Problem
 from chasedsl.rules.dice import MOST_DICE, Dice, Throw, die
 from chasedsl.rules.hookspecs import hook, hookspec
-from chasedsl.rules.system import Bar, Modifier, Outcome, Prospects, Result, Roll, System
+from chasedsl.rules.system import Bar, Modifier, Outcome, Prospects, Result, Roll, System, Track
 from chasedsl.rules.words import (
     BlockKind,
     Condition,
@@ -25,7 +25,7 @@ from chasedsl.rules.words import (
     Word,
 )
 from chasedsl.script.scenario import Action, Block, Clause, Effects, Option, Scenario
-from chasedsl.text import counted, key, listed, quoted
+from chasedsl.text import counted, did_you_mean, key, listed, quoted
 
 __all__ = [
     "MOST_DICE",
@@ -59,11 +59,13 @@ __all__ = [
     "System",
     "Term",
     "Throw",
+    "Track",
     "Trait",
     "Value",
     "Variant",
     "Word",
     "counted",
+    "did_you_mean",
     "die",
     "hook",
     "hookspec",

@@ -12,7 +12,7 @@ from chasedsl.cli import console
 from chasedsl.problems import ChaseError, Problem
 from chasedsl.text import did_you_mean
 
-COMMANDS = ("run", "odds", "check", "test", "replay", "examples", "new")
+COMMANDS = ("run", "odds", "sheet", "check", "test", "replay", "examples", "new", "rules")
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 

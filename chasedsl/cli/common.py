@@ -8,9 +8,12 @@ import click
 
 from chasedsl.about import data_folder
 from chasedsl.cli import console
-from chasedsl.engine.log import already_there
+from chasedsl.engine.carry import Carried, carried_from
+from chasedsl.engine.log import already_there, read_log
 from chasedsl.problems import fault
+from chasedsl.rules.plugins import installed
 from chasedsl.script.files import is_script
+from chasedsl.script.scenario import Scenario
 from chasedsl.text import inert, key, nearest
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -65,6 +68,19 @@ def check_output(path: Path, what: str, *, force: bool) -> None:
         raise already_there(path, what)
 
 
+def carried(after: Path | None, scenario: Scenario) -> tuple[Carried, ...]:
+    if after is None:
+        return ()
+    log = read_log(after)
+    brought, warnings = carried_from(log.events, scenario, str(after))
+    console.report([*log.warnings, *warnings])
+    return brought
+
+
+def complete_plugin(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    return [name for name in installed() if name.startswith(typed)]
+
+
 def shell_word(path: Path) -> str:
     """A path as it could be typed in a command."""
     import shlex
@@ -82,6 +98,9 @@ def _complete_script(ctx: click.Context, param: click.Parameter, typed: str) -> 
 
 script_argument = click.argument("script", type=PATH, metavar="FILE", shell_complete=_complete_script)
 paths_argument = click.argument("paths", type=PATH, nargs=-1, required=True, metavar="PATH...")
+after_option = click.option(
+    "--after", type=PATH, metavar="LOG", help="Carry wounds, conditions and the like over from an earlier chase."
+)
 view_option = click.option(
     "--view", type=click.Choice(["gm", "players"]), default="gm", help="The players' view leaves out the GM's notes."
 )

@@ -6,7 +6,8 @@ import os
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO
 
 import click
@@ -76,3 +77,21 @@ def report(problems: Iterable[Problem]) -> None:
         head = click.style(where, bold=True) + click.style(kind, tint, bold=True) + head[len(where + kind) :]
         rest = [click.style(row, tint) if row.strip() and not row.strip(" ^") else row for row in rest]
         write("\n".join([head, *rest]) + "\n", sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """A progress bar on a terminal, from the moment that sampling begins."""
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def advance(done: int, total: int) -> None:
+            if not bars:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                bars.append(stack.enter_context(Progress(console=Console(stderr=True), transient=True)))
+                bars.append(bars[0].add_task("Sampling"))
+            bars[0].update(bars[1], completed=done, total=total)
+
+        yield advance if sys.stderr.isatty() else None

@@ -1,27 +1,92 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from chasedsl.cli import common, console
-from chasedsl.odds import odds_of
-from chasedsl.script.load import load
-from chasedsl.views.odds import odds_lines
+from chasedsl.odds import Odds, odds_of
+from chasedsl.script import whatif
+from chasedsl.script.load import load, local_plugins
+from chasedsl.script.scenario import Scenario
+from chasedsl.text import listed
+from chasedsl.views.odds import comparison_lines, odds_lines, sweep_lines
 
 
 @click.command("odds")
 @common.script_argument
+@click.option("--reroll", is_flag=True, help="Open the written results too: how lucky was a recorded chase?")
+@click.option("--vary", metavar='"TERM N..M"', help="Show the odds for each number in a range.")
+@click.option("--with", "on", multiple=True, metavar="NAME", help="Show what a variant or a rule block changes.")
+@click.option("--without", "off", multiple=True, metavar="NAME", help="Show what leaving one out changes.")
+@click.option("--samples", type=click.IntRange(1), metavar="N", help="Play N chases, in place of working it out.")
+@click.option("--seed", type=common.SEED, metavar="N", help="The seed for sampling.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@common.after_option
 @common.plugin_options
-def command(script: Path, as_json: bool, plugins: tuple[Path, ...]) -> None:
+def command(
+    script: Path,
+    reroll: bool,
+    vary: str | None,
+    on: tuple[str, ...],
+    off: tuple[str, ...],
+    samples: int | None,
+    seed: int | None,
+    as_json: bool,
+    after: Path | None,
+    plugins: tuple[Path, ...],
+) -> None:
     """Work out the chance of each outcome.
+
+    Written results stay as they are, so a half-played script gives the odds from there on. The answer is exact,
+    unless the chase has too many ways to go. Then it is sampled, and says so.
 
     \b
     Example:
-      chase odds rooftops.chase
+      chase odds rooftops
+      chase odds night-market --vary "dice 5..10 for Enforcer"
+      chase odds rooftops --with criticals
     """
-    scenario = load(common.find_script(script), plugins)
-    odds = odds_of(scenario)
-    if as_json:
-        console.write_json(odds)
+    if vary and (on or off):
+        raise click.UsageError("give --vary, or --with and --without, but not both")
+    try:
+        terms = whatif.sweep(vary) if vary is not None else []
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--vary") from None
+    local = local_plugins(plugins)
+    scenario = load(common.find_script(script), local)
+    carried = common.carried(after, scenario)
+    fixed = "Written results stay as they are; --reroll opens them." if scenario.reader.written else ""
+    remark = "Every written result is rolled again." if reroll else fixed
+
+    def work_out(each: Scenario) -> Odds:
+        with console.progress_bar() as progress:
+            return odds_of(each, reroll=reroll, samples=samples, seed=seed, carried=carried, progress=progress)
+
+    if terms:
+        scenarios = {term: whatif.varied(scenario, term, local) for term in terms}
+        answers = {term: work_out(each) for term, each in scenarios.items()}
+        data: Any = {"vary": answers}
+        lines = sweep_lines(scenario.title, answers, remark)
+    elif on or off:
+        if absent := [name for name in off if not whatif.has(scenario, name)]:
+            whatif.toggled(scenario, absent, (), local)  # a misspelt name gets its suggestion
+            raise click.BadParameter(f'this script does not use "{absent[0]}"; try --with', param_hint="--without")
+        already = [name for name in on if whatif.has(scenario, name)]
+        pair = whatif.toggled(scenario, (), already, local), whatif.toggled(scenario, on, off, local)
+        before, changed = map(work_out, pair)
+        labels = f"without {listed(already)}" if already else "as written", _changes(on, off)
+        data, lines = (
+            {"before": before, "after": changed},
+            comparison_lines(scenario.title, labels, before, changed, remark),
+        )
     else:
-        console.show(odds_lines(scenario.title, odds))
+        data = work_out(scenario)
+        lines = odds_lines(scenario.title, data, remark)
+    if as_json:
+        console.write_json(data)
+    else:
+        console.show(lines)
+
+
+def _changes(on: tuple[str, ...], off: tuple[str, ...]) -> str:
+    return ", ".join(f"{word} {listed(names)}" for word, names in (("with", on), ("without", off)) if names)

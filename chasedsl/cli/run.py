@@ -18,6 +18,7 @@ from chasedsl.views.transcript import transcript
 @click.option("--log", "log_path", type=common.PATH, metavar="OUT.jsonl", help="Also write the log to this file.")
 @click.option("--force", is_flag=True, help="Replace the log if it exists.")
 @click.option("--json", "as_json", is_flag=True, help="Print the log's lines in place of the transcript.")
+@common.after_option
 @common.view_option
 @common.format_option
 @common.plugin_options
@@ -27,6 +28,7 @@ def command(
     log_path: Path | None,
     force: bool,
     as_json: bool,
+    after: Path | None,
     view: Any,
     format: Any,
     plugins: tuple[Path, ...],
@@ -45,7 +47,7 @@ def command(
     scenario = load(common.find_script(script), plugins)
     if log_path:
         common.check_output(log_path, "log", force=force)
-    run, error = play(scenario, seed)
+    run, error = play(scenario, seed, common.carried(after, scenario))
     if log_path and not error:
         write_log(log_of(run), log_path, force=force)
     if not as_json:

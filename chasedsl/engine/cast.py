@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from chasedsl.engine.carry import bring_waiting
 from chasedsl.engine.events import ActorJoined, ConditionGained, StatusChanged
 from chasedsl.engine.state import OVER
 from chasedsl.engine.values import start_values
@@ -23,6 +24,7 @@ def join(chase: Chase, actor: str) -> None:
     enter(chase, actor)
     start_values(chase, actor)
     chase.play_lines(chase.scenario.actors[actor].block.opening, actor)
+    bring_waiting(chase, actor)
     chase.then(chase.scenario.rules.system.join, actor)
 
 

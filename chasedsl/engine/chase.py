@@ -244,8 +244,6 @@ class Chase(Frame):
     def skip(self, actor: str) -> None:
         """The actor loses its next action."""
         self.flow(("flow", actor, "skip"), True)
-        if self.acting != actor or self.cause:
-            self.remark(f"{actor} will lose an action.")
 
     def finish(self, actor: str, status: str, says: str = "") -> bool:
         """End the chase for an actor. Returns whether it did: an outcome is final, and a plugin may prevent one."""

@@ -114,6 +114,7 @@ def _personal(chase: Chase, actor: str, clause: Clause) -> None:
         chase.gain_ground(actor, clause.value if word is core.GAIN_GROUND else -clause.value)
     elif word is core.SKIP:
         chase.skip(actor)
+        chase.remark(f"{actor} will lose an action.")
     elif word in (core.CAUGHT, core.ESCAPED, core.OUT):
         # One table or rule serves both sides, so what cannot befall this actor's side passes it by.
         if (chase.role(actor) == "pursuer") == (word is core.OUT):

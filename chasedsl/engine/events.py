@@ -84,6 +84,7 @@ class ValueSet(Event, frozen=True):
     actor: str | None
     name: str
     value: int
+    carries: bool = False
 
 
 class ValueChanged(Event, frozen=True):

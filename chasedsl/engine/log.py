@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from chasedsl.about import __version__
+from chasedsl.engine.carry import Carried
 from chasedsl.engine.events import AnyEvent, Entry, Event, RoundStarted
 from chasedsl.engine.play import Run
-from chasedsl.engine.rounds import Carried
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault, file_fault
 from chasedsl.script.files import Stored, is_script
 from chasedsl.script.scenario import Scenario

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from chasedsl.engine.answers import ScriptAndSeed
+from chasedsl.engine.carry import Carried
 from chasedsl.engine.chase import Chase
 from chasedsl.engine.events import DiceRolled, Event, RoundStarted, TurnStarted
 from chasedsl.engine.frame import Step
 from chasedsl.engine.prompts import Open, Prompt
-from chasedsl.engine.rounds import Carried, begin
+from chasedsl.engine.rounds import advance, begin
 from chasedsl.engine.state import ROUND, State, fold
 from chasedsl.problems import ChaseError, Problem, fault
 from chasedsl.rules.rulebook import blaming
@@ -45,10 +46,10 @@ class Game:
         self.failures: dict[Problem, bool] = {}
         """Each failed expectation, and whether the program had thrown dice before it."""
 
-    def play(self) -> None:
+    def play(self, *, only_setup: bool = False) -> None:
         chase, stack, loops = self.chase, self.stack, LoopWatch()
         with blaming(chase.scenario.rules.plugins):
-            while stack:
+            while stack and not (only_setup and stack[-1].do is advance):
                 try:
                     self.run(stack[-1])
                 except Open as stop:

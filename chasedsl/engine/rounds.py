@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
 from chasedsl.engine import cast, rolls
+from chasedsl.engine.carry import CARRIED, Carried, bring
 from chasedsl.engine.effects import play_lines
 from chasedsl.engine.events import ChaseEnded, ChaseStarted, ProgressShown, RoundStarted
 from chasedsl.engine.state import FOLLOWING, GO_TO, SETTLED
@@ -18,17 +17,6 @@ from chasedsl.text import counted
 
 if TYPE_CHECKING:
     from chasedsl.engine.chase import Chase
-
-CARRIED = "carried over"
-
-
-class Carried(Struct, frozen=True, omit_defaults=True):
-    """What an actor brings from an earlier chase: a condition, or a value that is set or, with `adds`, changed."""
-
-    actor: str
-    name: str
-    value: int | None = None
-    adds: bool = False
 
 
 def begin(chase: Chase, actor: None, carried: tuple[Carried, ...]) -> None:
@@ -44,18 +32,9 @@ def begin(chase: Chase, actor: None, carried: tuple[Carried, ...]) -> None:
     for name in starters:
         play_lines(chase, name, scenario.actors[name].block.opening)
     for each in carried:
-        chase.queue(_carry, each.actor, each, cause=CARRIED, place=None)
+        chase.queue(bring, each.actor, each, cause=CARRIED, place=None)
     chase.then(_start, None)
-    chase.then(_advance, None)
-
-
-def _carry(chase: Chase, actor: str, carried: Carried) -> None:
-    if carried.value is None:
-        chase.gain(actor, carried.name)
-    elif carried.adds:
-        chase.change(actor, carried.name, carried.value)
-    else:
-        chase.set(actor, carried.name, carried.value)
+    chase.then(advance, None)
 
 
 def _start(chase: Chase, actor: None) -> None:
@@ -70,7 +49,7 @@ def _start(chase: Chase, actor: None) -> None:
     chase.then(_show, None)
 
 
-def _advance(chase: Chase, actor: None) -> None:
+def advance(chase: Chase, actor: None) -> None:
     """The only step of the engine's that reads the round's number, so the odds can reuse the others in every round."""
     scenario = chase.scenario
     if chase.over:
@@ -95,7 +74,7 @@ def _advance(chase: Chase, actor: None) -> None:
         )
     )
     chase.queue(_open, None, cause="", place=None)
-    chase.queue(_advance, None, cause="", place=None)
+    chase.queue(advance, None, cause="", place=None)
 
 
 def _run_out_of_time(chase: Chase, actor: None, rounds: int, fate: str | None) -> None:

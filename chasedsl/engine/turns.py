@@ -130,7 +130,7 @@ def _roll(chase: Chase, actor: str) -> Roll | None:
 def _judge(chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
     rules = chase.scenario.rules
     result = rules.system.result(chase, actor, roll, throw)
-    result = result.but(facts=roll.facts + result.facts, score=throw.score)
+    result = result.but(facts=roll.facts + result.facts, score=throw.score, retried=throw.retried)
     return rules.offer("change_result", chase=chase, actor=actor, result=result)  # type: ignore[no-any-return]
 
 

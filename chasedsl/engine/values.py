@@ -15,6 +15,7 @@ from chasedsl.script.core_words import ROUND
 if TYPE_CHECKING:
     from chasedsl.engine.chase import Chase
 
+FOLLOWS = "follows its parts"
 _SOURCES = {"action": "this action", "round": "this round", "actor": "own"}
 
 
@@ -105,7 +106,7 @@ def start_values(chase: Chase, actor: str | None) -> None:
             continue
         value = number(chase, actor, word) if {"setup", "actor"} & {*word.starts_in} else default_of(chase, actor, word)
         if value is not None:
-            chase.emit(ValueSet(actor, word.name, value))
+            chase.emit(ValueSet(actor, word.name, value, bool(word.carries)))
             if word.follows:
                 chase.flow(("flow", actor, f"full {word.name}"), value)
 
@@ -120,7 +121,7 @@ def change_value(chase: Chase, actor: str | None, word: Value, amount: int, *, a
     owner = owner_of(chase, actor, word)
     if word.follows and (drift := _drift(chase, owner, word)):
         chase.flow(("flow", owner, f"full {word.name}"), number(chase, owner, word))
-        chase.emit(ValueChanged(owner, word.name, drift, word.quiet, cause="follows its parts"))
+        chase.emit(ValueChanged(owner, word.name, drift, word.quiet, cause=FOLLOWS))
     if not (adds and amount > 0 and word.high is None):  # otherwise it is not read, and the odds need only count it
         old = chase.read(("value", owner, word.name)) or 0
         amount = _within(old + amount if adds else amount, word) - old

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from chasedsl.engine.audit import audit
+from chasedsl.engine.carry import Carried
 from chasedsl.engine.play import Game
-from chasedsl.engine.rounds import Carried
 from chasedsl.odds.exact import work_out
 from chasedsl.odds.machine import OverBudget
 from chasedsl.odds.result import Odds

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 MOST_DICE = 200
 # Exploding dice have no highest score. What is cut off here is far below the 1e-9 that the odds promise.
@@ -47,6 +47,10 @@ class Dice(Struct, frozen=True, cache_hash=True):
     @property
     def sides(self) -> int:
         return len(self.scores)
+
+    def but(self, **changes: Any) -> "Dice":
+        """A copy with some fields changed."""
+        return Dice(**structs.asdict(self) | changes)
 
     def throw(self, next_face: Callable[[], int]) -> Throw:
         """Take faces, from seeded dice or from a script, for as long as these dice call for them."""

@@ -71,7 +71,8 @@ class Roll(Record, frozen=True):
 class Result(Record, frozen=True):
     """What a throw means. `progress` is in the actor's favour; `moments` come besides success or failure.
 
-    The engine adds the throw's `score`, and the roll's facts to these. Of two facts with one name, the later counts.
+    The engine adds the throw's `score` and `retried`, and the roll's facts to these.
+    Of two facts with one name, the later counts.
     """
 
     says: str
@@ -80,6 +81,7 @@ class Result(Record, frozen=True):
     moments: tuple[str, ...] = ()
     facts: tuple[tuple[str, int | str | None], ...] = ()
     score: int = 0
+    retried: bool = False
 
     def fact(self, name: str) -> Any:
         return dict(self.facts).get(name)
@@ -112,6 +114,21 @@ class Bar(Record, frozen=True):
     full: int
     says: str
     actor: str | None = None
+
+
+class Track(Record, frozen=True):
+    """A row of numbered boxes on the printed sheet: `first` to `boxes`, then some `spare` ones.
+
+    The box `start` is ringed, and those up to `ticked` are filled in.
+    """
+
+    label: str
+    boxes: int
+    actor: str | None = None
+    first: int = 1
+    spare: int = 0
+    start: int | None = None
+    ticked: int = 0
 
 
 class System:
@@ -212,6 +229,13 @@ class System:
     def bars(self, chase: Chase) -> Iterable[Bar]:
         """How the chase stands."""
         return ()
+
+    def tracks(self, chase: Chase) -> Iterable[Track]:
+        """The boxes to tick on the printed sheet, as the chase begins."""
+        return [
+            Track("Progress" if bar.actor else bar.label, bar.full, bar.actor, ticked=bar.value)
+            for bar in self.bars(chase)
+        ]
 
     def elapsed(self, chase: Chase) -> str:
         """The time that has passed in the story, such as "about 2 minutes"."""

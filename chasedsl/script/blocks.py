@@ -140,7 +140,7 @@ class BlockReader:
         if shape in ("aloud", "if", "else", "expect") and (kind == "rule" or self.where == "actor"):
             what = "read-aloud text" if shape == "aloud" else f'"{shape}"'
             hint = 'put a header such as "setup" or "round 1" above it'
-            hint = "write: on MOMENT if CONDITION: effects" if shape == "if" else hint
+            hint += ", or write: on MOMENT if CONDITION: effects" if shape == "if" else ""
             raise fault(f"{what} cannot stand under {'a rule' if kind == 'rule' else 'an actor'}", line.place, hint)
         if shape in ("option", "on") and self.statements is not self.opening:
             hint = "move it up, or end the action's line in a comma to make it part of that action"

@@ -49,6 +49,7 @@ class Narrator:
         self.explained: dict[tuple[str | None, str], tuple[int, str]] = {}
         self.prey: list[str] = []
         self.introduced = False
+        self.drawn = ""
         self.fates: dict[str, str] = {}
 
     def tell(self, events: Iterable[e.Event]) -> Iterator[Line]:
@@ -148,6 +149,7 @@ class Narrator:
         faces = f"rolled {' '.join(map(str, event.faces))} → " if event.faces else ""
         result: tuple[str, Style] = (event.result, "" if event.success is None else "good" if event.success else "bad")
         if event.purpose:
+            self.drawn = event.result.strip('"')
             whose = f" for {event.actor}" if event.actor and event.actor != self.acting else ""
             purpose = event.purpose[:1].upper() + event.purpose[1:] + whose
             if event.why:
@@ -165,7 +167,7 @@ class Narrator:
             return self._line(event, event.text)
         if event.voice == "note":
             return self._line(event, (f"GM note: {event.text}", "note"))
-        cause = f" ({event.cause})" if event.cause and not event.cause.startswith("on ") else ""
+        cause = f" ({event.cause})" if event.cause not in ("", self.drawn) and not event.cause.startswith("on ") else ""
         return line((event.text, "aloud"), (cause, "faint"), depth=2 if self.acting else 1, kind="aloud")
 
     def _outcome(self, event: e.ChaseEnded) -> Iterator[Line]:

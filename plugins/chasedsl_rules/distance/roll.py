@@ -72,5 +72,5 @@ def _moved(chase: Chase, actor: str, name: str) -> str:
 def judge(roll: Roll, throw: Throw) -> Check:
     success = throw.score >= SUCCESS
     progress = EFFECTS.index(roll.fact("effect")) + 1 if success else 0
-    check = Check("success" if success else "failure", success, progress, facts=(("retried", int(throw.retried)),))
+    check = Check("success" if success else "failure", success, progress)
     return check.bringing(*(_ON_SUCCESS if success else _ON_FAILURE)[roll.fact("position")])

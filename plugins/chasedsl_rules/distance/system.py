@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw
+from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw, Track
 from chasedsl_rules.distance import gap
 from chasedsl_rules.distance.roll import EFFECTS, POSITIONS, Check, judge, put_together, skill_of
 
@@ -38,7 +38,7 @@ ending
 
 class Distance(System):
     name = "distance"
-    help = "A party closes or opens a Distance with d100 checks, at the risk of complications."
+    help = "A party closes or opens a Distance with d100 checks, and risks complications."
     credit = "The chase rules of Ettes Eternal, by Max Bussiere. This is an unofficial implementation."
     reminder = (
         "Each player makes one check. Then the enemy side makes one, however many they are.",
@@ -129,6 +129,11 @@ class Distance(System):
             says = f"Distance {distance}" if owner else str(distance)
             says += f", escape at {way_out}" if way_out and (not owner or chase.is_running(owner)) else ""
             yield Bar(owner or "Distance", distance, way_out or max(10, *distances.values()), says, owner)
+
+    def tracks(self, chase: Chase) -> Iterator[Track]:
+        for bar in self.bars(chase):
+            spare = 0 if chase.term(bar.actor, "escape at") else 6
+            yield Track("Distance", bar.full, bar.actor, first=0, spare=spare, start=bar.value)
 
 
 def _complicate(chase: Chase, actor: str, severity: str, name: str | None) -> None:

@@ -7,7 +7,6 @@ from chasedsl_rules.edge.pools import DRAMATIC_FAILURE, base_dice, d10s, success
 from chasedsl_rules.edge.target import is_social, opponent_of, show_target, target_of
 
 EXCEPTIONAL = 5
-WILLPOWER = "Willpower"
 
 
 def put_together(chase: Chase, actor: str) -> Roll:
@@ -21,11 +20,11 @@ def put_together(chase: Chase, actor: str) -> Roll:
         again = None
     if chase.value(actor, "specialty"):
         modifiers.append(Modifier("specialty", 1))
-    # Asked before the point is spent, so that a variant can tell whether one will be.
     modifiers += chase.modifiers(actor, "dice")
     spent = spends_willpower(chase, actor)
     if spent:
-        modifiers.append(Modifier(WILLPOWER, 3))
+        if bought := modified(3, chase.modifiers(actor, "willpower dice")):
+            modifiers.append(Modifier("Willpower", bought))
         chase.change(actor, "willpower", -1)
     roll = d10s(chase, pool, base, why, modifiers, again, chase.value(actor, "rote"))
     return roll.but(facts=(*roll.facts, ("spent willpower", 1))) if spent else roll

@@ -1,10 +1,10 @@
-"""A round of `rules edge`, and the hook that it offers to its variants."""
+"""A round of `rules edge`, and the hooks that it offers to its variants."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw, counted, hookspec
+from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw, Track, counted, hookspec
 from chasedsl_rules.edge import action, advantage, dictation, target
-from chasedsl_rules.edge.traits import check_down
+from chasedsl_rules.edge.traits import boxes_left, check_down
 
 STARTER = """\
 # A chase under the edge rules. A # starts a comment.
@@ -43,10 +43,14 @@ class EdgeHooks:
     def change_edge(self, chase: Chase, side: str | None) -> str | None:
         """Return "pursuer" or "prey" to give that side the Edge for this round only, with no contest."""
 
+    @hookspec
+    def change_on_foot(self, chase: Chase, actor: str, on_foot: bool) -> bool | None:
+        """Return False if the actor rides or drives, so that the merits for running do not apply."""
+
 
 class Edge(System):
     name = "edge"
-    help = "Everyone gathers successes toward a target, and the side with the Edge calls the pool."
+    help = "Everyone gathers successes toward a target, and the Edge calls the pool."
     credit = "The chase rules of Chronicles of Darkness, by Onyx Path Publishing. This is an unofficial implementation."
     reminder = (
         "The side with the Edge acts first and names the pool. Unless it does, the pool is Stamina + Athletics.",
@@ -121,6 +125,16 @@ class Edge(System):
         for actor in chase.actors():
             total, needed = chase.value(actor, "total"), target.target_of(chase, actor)
             yield Bar(actor, total, needed, f"{total} of {needed}", actor)
+
+    def tracks(self, chase: Chase) -> Iterator[Track]:
+        for actor in chase.scenario.cast:
+            joined = chase.status(actor) != "waiting"
+            total = chase.value(actor, "total") or 0
+            yield Track("Successes", target.target_of(chase, actor), actor, spare=3, ticked=total)
+            if health := chase.value(actor, "health"):
+                yield Track("Health", health, actor, ticked=health - (boxes_left(chase, actor) or 0) if joined else 0)
+            if willpower := chase.value(actor, "willpower"):
+                yield Track("Willpower", willpower, actor)
 
     def elapsed(self, chase: Chase) -> str:
         rounds = chase.round

@@ -1,0 +1,99 @@
+"""The same script with one thing changed, to set its odds beside the plain one's."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from chasedsl.problems import ChaseError, Source, fault
+from chasedsl.rules.plugins import Plugin, installed
+from chasedsl.rules.words import Term
+from chasedsl.script.build import build
+from chasedsl.script.load import rulebook
+from chasedsl.script.outline import Section
+from chasedsl.script.parse import parse
+from chasedsl.script.scenario import Scenario
+from chasedsl.script.syntax import split_at
+from chasedsl.text import did_you_mean, key, listed
+
+MOST_VALUES = 50
+_RANGE = re.compile(r"([-+−]?[0-9]{1,9})\s*(?:\.\.\.?|…)\s*([-+−]?[0-9]{1,9})")
+
+
+def sweep(term: str) -> list[str]:
+    """`distance 3..5` as `distance 3`, `distance 4` and `distance 5`. If an end has a sign, they all do."""
+    found = _RANGE.search(term)
+    if not found:
+        raise ValueError('it needs a range of numbers, like "distance 3..9" or "dice 5..10 for Hound"')
+    first, last = (int(key(end)) for end in found.groups())
+    if abs(last - first) >= MOST_VALUES:
+        raise ValueError(f"the range can have at most {MOST_VALUES} numbers")
+    sign, step = "" if found[1][0].isdigit() and found[2][0].isdigit() else "+", 1 if last >= first else -1
+    return [
+        f"{term[: found.start()]}{number:{sign}}{term[found.end() :]}".strip()
+        for number in range(first, last + step, step)
+    ]
+
+
+def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
+    """With a term that replaces the setup's, or with `for NAME`, that actor's own."""
+    script, problems = parse(Source("--vary", "--vary", term))
+    if problems:
+        raise ChaseError(*problems)
+    if [(line.shape, len(line.clauses)) for line in script.lines] != [("plain", 1)]:
+        raise fault("give one term to vary", script.lines[0].place if script.lines else None)
+    [line] = script.lines
+    clause = scenario.reader.clause(line.clauses[0], "setup")
+    if not isinstance(clause.word, Term) or clause.rounds is not None:
+        raise fault("only a term can be varied", clause.place, 'for example: --vary "dice 5..10 for Hound"')
+    words, *fors = split_at(line.clauses[0], "for")
+    if clause.who and clause.who.name and "actor" in clause.word.where:
+        overrides = [Section("override", fors[0], line.place, [replace(line, clauses=(words,))])]
+    elif clause.who and not clause.adds and "actor" in clause.word.where:  # a group's own traits would hide the setup's
+        heads = {
+            scenario.reader.names.find(s.head): s.head
+            for s in scenario.outline.sections
+            if s.kind in ("actor", "pursuer", "prey")
+        }
+        members = [name for name in scenario.cast if scenario.covers(clause.who, name)]
+        overrides = [
+            Section("override", heads[name], line.place, [replace(line, clauses=(words,))]) for name in members
+        ]
+    else:
+        overrides = [Section("override", (), line.place, [line])]
+    return build(replace(scenario.outline, sections=(*scenario.outline.sections, *overrides)), scenario.rules, local)
+
+
+def toggled(scenario: Scenario, on: Sequence[str], off: Sequence[str], local: Sequence[Plugin]) -> Scenario:
+    """With some variants and `rule` blocks, and without others. One that is off keeps its words, but has no say."""
+    rules = {key(block.title): block.title for block in scenario.setup[1:]}
+    active = {plugin.name for plugin in scenario.rules.plugins[1:]}
+    known = [*rules.values(), *active, *installed()]
+    for name in (*on, *off):
+        if key(name) not in (*rules, *active, *installed()):
+            hint = did_you_mean(name, known, f"this script has {listed([*rules.values(), *sorted(active)]) or 'none'}")
+            raise fault(f'there is no variant or rule "{name}"', hint=hint)
+        if key(name) == scenario.rules.plugins[0].name and key(name) not in rules:
+            raise fault(f'"{name}" is the rule system itself, not a variant or a rule')
+    extra = [name for name in on if key(name) not in rules]
+    muted = [key(name) for name in off if key(name) not in rules]
+    dropped = {key(name) for name in off}
+    sections = tuple(
+        replace(
+            section, lines=[line for line in section.lines if line.clauses[:1] and line.clauses[0][0].key == "custom"]
+        )
+        if section.kind == "rule" and key(section.head[0].key) in dropped
+        else section
+        for section in scenario.outline.sections
+    )
+    return build(
+        replace(scenario.outline, sections=sections), rulebook(scenario.outline.bundle, local, extra, muted), local
+    )
+
+
+def has(scenario: Scenario, name: str) -> bool:
+    """Whether the script already has this variant or rule."""
+    return key(name) in (
+        *(key(block.title) for block in scenario.setup[1:]),
+        *(each.name for each in scenario.rules.plugins),
+    )

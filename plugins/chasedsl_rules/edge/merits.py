@@ -1,0 +1,94 @@
+"""Merits: the talents that help in a chase."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Chase, Flag, Modifier, Problem, Roll, Scenario, Trait, Variant, Word, hook
+from chasedsl_rules.edge.advantage import SIDES, give, side_name
+
+_SIZES = {"giant": 6, "small-framed": 4}
+
+
+@hook
+def vocabulary() -> Iterator[Word]:
+    yield Variant("merits", "The merits that help in a chase.", of="edge")
+    yield Flag("greyhound", "An exceptional success on 3 successes.")
+    yield Flag("relentless", "Opponents' targets are +2.")
+    yield Trait(
+        "fleet of foot",
+        "Adds to a Speed that is not written. Pursuers against this prey lose as many dice.",
+        low=1,
+        high=3,
+    )
+    yield Trait(
+        "parkour",
+        "Lowers the target. At 5, Willpower on an Athletics roll gives 3 successes, not 3 dice.",
+        low=1,
+        high=5,
+    )
+    yield Trait("fast reflexes", "Adds to an Initiative that is not written.", low=1, high=3)
+    yield Trait("iron stamina", "Cancels that much of the wound penalty.", low=1, high=3)
+    yield Flag("giant", "Size 6.")
+    yield Flag("small-framed", "Size 4.", forms=["small-framed", "small framed"])
+    yield Flag("seizing the edge", "Starts with the Edge, unless the other side has this merit too.")
+
+
+@hook
+def check_script(scenario: Scenario) -> Iterator[Problem]:
+    for name in scenario.cast:
+        terms = scenario.actors[name].block.scope.terms
+        if all(merit in terms and not terms[merit][0].cancels for merit in _SIZES):
+            yield Problem('"small-framed" contradicts "giant"', terms["small-framed"][0].place, "keep one of them")
+
+
+def _running_merit(chase: Chase, actor: str, merit: str) -> int:
+    dots = chase.value(actor, merit)
+    return int(dots) if dots and chase.offer("change_on_foot", actor=actor, on_foot=True) else 0
+
+
+@hook
+def modifiers(chase: Chase, actor: str, name: str) -> Iterator[Modifier]:
+    match name:
+        case "speed" if (dots := _running_merit(chase, actor, "fleet of foot")) and not chase.is_written(actor, name):
+            yield Modifier("fleet of foot", dots)
+        case "initiative" if (dots := chase.value(actor, "fast reflexes")) and not chase.is_written(actor, name):
+            yield Modifier("fast reflexes", dots)
+        case "size" if not chase.is_written(actor, name):
+            yield from (
+                Modifier(merit, to=size) for merit, size in _SIZES.items() if _running_merit(chase, actor, merit)
+            )
+        case "target":
+            if chase.value(opponent := chase.opponents(actor)[0], "relentless"):
+                yield Modifier(f"{opponent} is relentless", 2)
+            if dots := _running_merit(chase, actor, "parkour"):
+                yield Modifier("parkour", -dots)
+        case "dice" if chase.role(actor) == "pursuer":
+            if dots := _running_merit(chase, prey := chase.opponents(actor)[0], "fleet of foot"):
+                yield Modifier(f"{prey} is fleet of foot", -dots)
+        case "wound penalty" if dots := chase.value(actor, "iron stamina"):
+            yield Modifier("iron stamina", -dots)
+        case "exceptional success" if chase.value(actor, "greyhound"):
+            yield Modifier("greyhound", to=3)
+        case "willpower dice" if _is_free_runner(chase, actor):
+            yield Modifier("parkour", to=0)
+
+
+def _is_free_runner(chase: Chase, actor: str) -> bool:
+    return _running_merit(chase, actor, "parkour") == 5 and "athletics" in chase.uses(actor)
+
+
+@hook
+def change_roll(chase: Chase, actor: str, roll: Roll) -> Roll | None:
+    if not roll.fact("spent willpower") or not _is_free_runner(chase, actor):
+        return None
+    # With three successes in hand, a chance die's 1 is no dramatic failure.
+    dice = roll.dice.but(scores=tuple(max(0, score) for score in roll.dice.scores))
+    return roll.but(dice=dice, bonus=roll.bonus + 3, says=f"{roll.says}, plus 3 successes for Willpower (parkour)")
+
+
+@hook
+def react(chase: Chase, moment: str) -> None:
+    if moment == "chase start":
+        sides = [side for side in SIDES if any(chase.value(name, "seizing the edge") for name in chase.running(side))]
+        if len(sides) == 1:
+            chase.remark(f"{side_name(chase, sides[0])} will start with the Edge.")
+            give(chase, None, sides[0])

@@ -1,0 +1,44 @@
+"""Tilts: five conditions that slow an actor, take its dice, or cost it an action."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Chase, Condition, Modifier, Variant, Word, hook
+from chasedsl_rules.edge.traits import PHYSICAL_ATTRIBUTES
+
+
+@hook
+def vocabulary() -> Iterator[Word]:
+    yield Variant("tilts", "Gives five conditions their numbers.", of="edge")
+    yield Condition("Leg Wrack", "Half Speed, and -2 dice on rolls with a physical attribute.")
+    yield Condition("Ice", "As Leg Wrack, but -5 dice with Drive. A dramatic failure adds Knocked Down.")
+    yield Condition("Blinded", "-5 dice.")
+    for tilt in ("Knocked Down", "Stunned"):
+        yield Condition(tilt, "Loses the next action, and then ends.")
+
+
+@hook
+def modifiers(chase: Chase, actor: str, name: str) -> Iterator[Modifier]:
+    if name not in ("speed", "dice"):
+        return
+    for tilt in ("Leg Wrack", "Ice"):
+        if not chase.has(actor, tilt):
+            continue
+        if name == "speed":
+            yield Modifier(tilt, divide=2)
+        elif tilt == "Ice" and "drive" in chase.uses(actor):
+            yield Modifier(tilt, -5)
+        elif set(chase.uses(actor)).intersection(PHYSICAL_ATTRIBUTES):
+            yield Modifier(tilt, -2)
+    if name == "dice" and chase.has(actor, "Blinded"):
+        yield Modifier("Blinded", -5)
+
+
+@hook
+def react(chase: Chase, actor: str | None, moment: str) -> None:
+    if actor and moment == "turn":
+        for tilt in ("Knocked Down", "Stunned"):
+            if chase.has(actor, tilt):
+                chase.skip(actor)
+                chase.lose(actor, tilt)
+    elif actor and moment == "dramatic failure" and chase.has(actor, "Ice"):
+        chase.gain(actor, "Knocked Down")

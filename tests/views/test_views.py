@@ -1,0 +1,136 @@
+"""Secrets stay with the GM, and the GM's text stays text."""
+
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from helpers import EDGE, SCENARIOS, write
+
+SECRETS = (
+    EDGE
+    + """
+setup
+  seed 424242
+  limit 1 round
+  note "secret 1"
+round 1
+  Tom: failure
+  if total 0: stakes note "secret 2" and total -1
+scene "secret 3"
+"""
+)
+NASTY = "<b>x</b> *y* _z_ `c` [a](http://e) ![i](j) &amp; \x1b[31m \x9b [bold]{{ 7*7 }} ~~s~~ | \u202e"
+HOSTILE = f"""
+chase "{NASTY}"
+rules edge
+limit 1 round
+pursuer "{NASTY}": dice 3
+prey "1. # Tom": dice 3
+table "{NASTY}"
+  1: "{NASTY}", gain "{NASTY}"
+rule "{NASTY}"
+  on turn: draw "{NASTY}"
+round 1 "{NASTY}"
+  > {NASTY}
+  >
+  > - {NASTY}
+  note "{NASTY}"
+  option "{NASTY}": +1 die "{NASTY}"
+  "1. # Tom": "{NASTY}"
+"""
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.attributes |= {name for name, _ in attrs}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("options", [[], ["--format", "markdown"], ["--json"]])
+def test_the_players_view_holds_no_secret(chase, options):
+    script = write("a.chase", SECRETS)
+    assert "secret 1" in chase("run", script, "--log", "a.jsonl", *options).out
+    for args in (["run", script], ["replay", "a.jsonl"]):
+        done = chase(*args, "--view", "players", *options)
+        assert "Hound" in done.out
+        assert not re.search("secret|424242", done.out)
+
+
+def test_the_players_log_still_replays(chase):
+    write("players.jsonl", chase("run", write("a.chase", SECRETS), "--json", "--view", "players").out)
+    assert chase("replay", "players.jsonl").out == chase("run", "a.chase", "--view", "players").out
+
+
+@pytest.mark.parametrize("command", ["run", "odds", "check"])
+def test_no_escape_code_reaches_the_terminal(chase, command):
+    done = chase(command, write("a.chase", HOSTILE + ("oops " + NASTY) * (command == "check")))
+    assert "<b>x</b>" in done.out + done.err
+    assert not re.search("[\x1b\x9b\u202e]", done.out + done.err)
+
+
+def test_markdown_has_only_its_own_markup(chase):
+    markdown = chase("run", write("a.chase", HOSTILE), "--format", "markdown").out
+    page = Page(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+    assert page.tags == {"h1", "h2", "ul", "li", "p", "blockquote", "strong", "em", "code"}
+    assert "- <b>x</b> *y* _z_ `c` [a](http://e) ![i](j) &amp;" in page.text
+    assert "1. # Tom" in page.text
+
+
+def test_markdown(chase, text_snapshot):
+    assert chase("run", "junkyard", "--format", "markdown").out == text_snapshot
+
+
+def test_the_sheet_escapes_text_and_loads_nothing(chase):
+    assert chase("sheet", write("a.chase", HOSTILE)).status == 0
+    html = Path("a.html").read_text(encoding="utf-8")
+    page = Page(html)
+    assert page.text.count("<b>x</b> *y*") >= 10
+    assert "{{ 7*7 }}" in page.text
+    assert not page.tags & {"script", "img", "link", "a", "iframe"}
+    assert not page.attributes & {"src", "href"}
+    assert not re.search("url\\(|@import|\x1b", html)
+
+
+def test_the_sheet_holds_what_the_gm_needs(chase):
+    chase("sheet", "getaway", "-o", "sheet.html")
+    text = " ".join(Page(Path("sheet.html").read_text(encoding="utf-8")).text.split())
+    for part in (
+        "Target 8 (7 base, -1 smaller, +2 Jules is tireless)",
+        "Successes 1 2 3 4 5 6 7 8 9",
+        "Health 1 2 3 4 5 6 7 Will",
+    ):
+        assert part in text
+    for part in (
+        "Scene The storm drain",
+        "Let it slide composure + drive",
+        "The next junction d6",
+        "Bodywork",
+        "Exact odds",
+        "unofficial",
+    ):
+        assert part in text
+    assert "--force" in chase("sheet", "getaway", "-o", "sheet.html").err
+
+
+@pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.stem)
+def test_every_scenario_has_a_sheet(chase, path):
+    assert chase("sheet", path)[::2] == (0, "")
+    assert "The odds" in Path(f"{path.stem}.html").read_text(encoding="utf-8")
+
+
+def test_rules_lists_systems_variants_and_words(chase):
+    assert re.search(r"rules edge .*\n(  with .*\n)*  with tilts", chase("rules").out)
+    assert "parkour N\n      Lowers the target." in chase("rules", "merits").out
+    assert "gain ground N" in chase("rules", "language").out
+    assert 'did you mean "edge"?' in chase("rules", "egde").err
