@@ -18,6 +18,11 @@ def key(words: str) -> str:
     return " ".join(folded.translate(_LOOKALIKES).split())
 
 
+def plugin_key(name: str) -> str:
+    """`second_wind.py` is the plugin `second-wind`, however a script or a package spells it."""
+    return key(name).replace("_", "-")
+
+
 def quoted(text: str) -> str:
     """Text as a script would hold it."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
@@ -46,12 +51,18 @@ def padded(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
 
 
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.66) -> str | None:
-    from difflib import get_close_matches
+def similar(word: str, known: Iterable[str], cutoff: float = 0.66) -> list[str]:
+    """A few close spellings, the likeliest first. A slip of the finger seldom changes a word's length much."""
+    from difflib import SequenceMatcher, get_close_matches
 
-    by_key = {key(candidate): candidate for candidate in known}
-    found = get_close_matches(key(word)[:80], by_key, n=1, cutoff=cutoff)
-    return by_key[found[0]] if found else None
+    word, by_key = key(word)[:80], {key(candidate): candidate for candidate in known}
+    found = get_close_matches(word, sorted(by_key), n=4, cutoff=cutoff)
+    found.sort(key=lambda each: abs(len(each) - len(word)) / 2 / len(word) - SequenceMatcher(None, each, word).ratio())
+    return [by_key[each] for each in found]
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.66) -> str | None:
+    return next(iter(similar(word, known, cutoff)), None) if key(word) else None
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:

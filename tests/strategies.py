@@ -5,9 +5,22 @@ from hypothesis import strategies as st
 NAMES = ["Ash", "Old Tom", "Zoë", "小林", '"Guard #2"', '"<b>*x* \\"y\\""']
 CONDITIONS = ['"Winded"', '"Lost"']
 
+VARIANT_TRAITS = {"abilities": "lucky", "merits": "greyhound", "tilts": 'tilt "Stunned"', "vehicles": 'drives "van"'}
 SYSTEMS = {
-    "distance": {
+    "obstacles": {
         "variants": [],
+        "setup": ["players flee", "lead 2", "pace 2", "escape at lead 3"],
+        "traits": ["athletics +7", "society -1", "stealth +12"],
+        "base": "reflex +2",
+        "roll": ["bonus +2", "dc +5"],
+        "approach": ["athletics, dc 15", "stealth, dc 18", "helps 1"],
+        "effects": ["points +1", "lead +1", "obstacle -1", "pace 0 lasting 1 round"],
+        "facts": ["lead > 1", "obstacle 2", "points 0"],
+        "moments": ["cleared", "critical failure"],
+        "blocks": "\n".join(f'obstacle "O{n}"\n> Here.\noption "Way": reflex, dc {10 + n}' for n in range(5)),
+    },
+    "distance": {
+        "variants": ["criticals", "abilities"],
         "setup": ["players flee", "escape at 7", "distance 3", 'minor complications "Trouble"'],
         "traits": ["agility 55", "athletics 40", "nature 70", "great"],
         "base": "endurance 30",
@@ -18,7 +31,7 @@ SYSTEMS = {
         "moments": ["complication"],
     },
     "edge": {
-        "variants": ["seizing"],
+        "variants": ["seizing", "merits", "tilts", "vehicles"],
         "setup": ["edge prey", "base target 3", "danger 1", "stakes 1 lethal and total -1"],
         "traits": ["speed 9", "health 3", "tireless", "willpower 1", "keeps chasing"],
         "base": "dice 3",
@@ -69,7 +82,8 @@ def scripts(draw, most_actors=3, longest=4):
     lines = [f"rules {name}" + (f" with {', '.join(variants)}" if variants else ""), "custom trait noise", *setup]
     lines += [f"limit {draw(st.integers(1, longest))} rounds{pick(['', ' then caught', ' then escaped'])}"]
     for role, actor in zip(roles, actors, strict=True):
-        lines.append(f"{role} {actor}: {', '.join([system['base'], *draw(some(system['traits'], 2))])}")
+        traits = system["traits"] + [VARIANT_TRAITS[each] for each in variants if each in VARIANT_TRAITS]
+        lines.append(f"{role} {actor}: {', '.join([system['base'], *draw(some(traits, 2))])}")
     lines += ['table "Trouble"', f'1-2: "Mud", {pick(effects)}', f"3: {pick(effects)}"]
     lines += ['rule "House"', *(on_line() for _ in range(draw(st.integers(0, 2)))), system.get("blocks", "")]
     for header in ["every round", "round 1", 'rounds 2-3 "Middle"', 'scene "Detour"']:

@@ -1,21 +1,20 @@
 import pytest
 
 import chasedsl
-from chasedsl.testing.verdict import judge, steady_transcript
 from helpers import SCENARIOS
 
 each_scenario = pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.stem)
 
 
 @each_scenario
-def test_transcript(path, text_snapshot):
-    assert judge(path).outcome == "passed"
-    assert steady_transcript(chasedsl.load(path)) == text_snapshot
+def test_transcript(path, chase_transcript, text_snapshot):
+    assert chase_transcript(path) == text_snapshot
 
 
 @each_scenario
 def test_it_has_no_warnings_and_says_what_it_is(path):
     assert chasedsl.check(path) == []
+    assert chasedsl.load(path).reader.expects or chasedsl.load(path).reader.balances
     assert path.read_text(encoding="utf-8").startswith("# ")
 
 

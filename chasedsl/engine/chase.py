@@ -9,7 +9,7 @@ from chasedsl.engine import cast, effects, moments, rolls, turns, values
 from chasedsl.engine.events import ConditionLost, Remembered, TextSaid, ValueExplained, ValueSet
 from chasedsl.engine.frame import Frame, Step
 from chasedsl.engine.prompts import Answerer, ChoicePrompt, Pick
-from chasedsl.engine.state import ACTING, BLOCK, OPTION, OVER, ROUND, SECTION, SETTLED
+from chasedsl.engine.state import ACTING, BLOCK, OPTION, OVER, ROUND, SECTION, SETTLED, SIDES_TURN
 from chasedsl.engine.terms import Held, Resolver, time_condition
 from chasedsl.problems import ChaseError, Place, fault
 from chasedsl.rules.dice import Dice
@@ -21,6 +21,8 @@ from chasedsl.text import did_you_mean, key, quoted
 
 class Chase(Frame):
     """Actors are given by name. What a method makes happen is an event: logged, undone and counted in the odds."""
+
+    __slots__ = ("resolver",)
 
     def __init__(self, scenario: Scenario, answerer: Answerer, *, narrating: bool, written: str = "use") -> None:
         super().__init__(scenario, answerer, narrating=narrating, written=written)
@@ -66,6 +68,11 @@ class Chase(Frame):
     def section(self) -> Block | None:
         """The block of a plugin's own kind that was last entered."""
         return self.scenario.blocks.get(self.read(SECTION)) if self.scenario.sections else None
+
+    @property
+    def rerolling(self) -> bool:
+        """Whether the script's written results are being rolled again, for `chase odds --reroll`."""
+        return self.written == "ignore"
 
     @property
     def putting_together(self) -> bool:
@@ -157,6 +164,22 @@ class Chase(Frame):
         names = dict.fromkeys((*(block.actions if block else ()), *self.scenario.every_round.actions, *cast))
         return [name for name in names if cast[name] == role]
 
+    def is_sides_turn(self, actor: str) -> bool:
+        """For `has_turn`, where a whole side takes one turn: true for the first of them to ask in a round."""
+        role = self.role(actor)
+        if len(self.scenario.sides[role]) == 1:
+            return True
+        if self.read(SIDES_TURN[role]):
+            return False
+        self.flow(SIDES_TURN[role], actor)
+        return True
+
+    def sides_actor(self, role: str) -> str:
+        """Who takes that one turn in this round."""
+        running = (name for name in self.lineup(role) if self.status(name) == "running")
+        taken = self.read(SIDES_TURN[role]) if len(self.scenario.sides[role]) > 1 else None
+        return taken or next(running, None) or self.actors(role)[0]
+
     def lines(self, kind: str) -> tuple[Action, ...]:
         """This round's lines of a plugin's own kind."""
         block = self.block
@@ -215,25 +238,33 @@ class Chase(Frame):
 
     def change(self, actor: str | None, name: str, by: int) -> None:
         """Add to a running value, within its range."""
-        values.change_value(self, actor, self._running_value(name), by, adds=True)
+        values.change_value(self, actor, self._running_value(actor, name), by, adds=True)
 
     def set(self, actor: str | None, name: str, value: int) -> None:
         """Set a running value, within its range."""
-        values.change_value(self, actor, self._running_value(name), value, adds=False)
+        values.change_value(self, actor, self._running_value(actor, name), value, adds=False)
 
-    def _running_value(self, name: str) -> Value:
+    def _running_value(self, actor: str | None, name: str) -> Value:
         known = self.scenario.vocabulary.of_kind(Value)
         if name not in known:
             raise LookupError(f'there is no running value "{name}"; {did_you_mean(name, known, "declare a Value")}')
+        if actor not in self.scenario.cast and values.owner_of(self, "anyone", known[name]):
+            self._check_actor(actor)
         return known[name]
+
+    def _check_actor(self, actor: str | None) -> None:
+        if actor not in self.scenario.cast:
+            raise LookupError(f"nobody in the chase is called {actor!r}")
 
     def gain(self, actor: str, condition: str) -> None:
         """Give a condition."""
+        self._check_actor(actor)
         time_condition(self, actor, condition, None)
         cast.gain(self, actor, condition)
 
     def lose(self, actor: str, condition: str) -> None:
         """Take a condition away."""
+        self._check_actor(actor)
         time_condition(self, actor, condition, None)
         self.emit(ConditionLost(actor, condition))
 
@@ -243,6 +274,7 @@ class Chase(Frame):
 
     def skip(self, actor: str) -> None:
         """The actor loses its next action."""
+        self._check_actor(actor)
         self.flow(("flow", actor, "skip"), True)
 
     def finish(self, actor: str, status: str, says: str = "") -> bool:

@@ -37,6 +37,26 @@ class Frame:
     results: "use" them, "ignore" them, or "try" them and leave those that do not fit open.
     """
 
+    # No other attribute can be set, so a plugin cannot keep state here.
+    __slots__ = (
+        "_memo",
+        "_memo_cells",
+        "answerer",
+        "before",
+        "cause",
+        "crowd",
+        "events",
+        "narrating",
+        "place",
+        "queued",
+        "reads",
+        "scenario",
+        "slots",
+        "supposed",
+        "verdicts",
+        "written",
+    )
+
     def __init__(self, scenario: Scenario, answerer: Answerer, *, narrating: bool, written: str = "use") -> None:
         self.scenario, self.answerer = scenario, answerer
         self.narrating, self.written = narrating, written

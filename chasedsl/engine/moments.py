@@ -18,7 +18,7 @@ def come(chase: Chase, moments: Sequence[str], actor: str | None) -> None:
     """Queue what waits for these moments: the plugins, then the script's lines in the order of the file."""
     if "react" in chase.scenario.rules.heard:
         for moment in moments:
-            chase.queue(_react, actor, moment, cause="", place=chase.place)
+            chase.queue(_react, actor, moment, cause=chase.cause, place=chase.place)
     for trigger in waiting(chase, moments, actor):
         if chase.narrating or not trigger.effects.only_words:
             step = _fire_for_each if actor is None and trigger.who else _fire
@@ -52,6 +52,7 @@ def _is_for(chase: Chase, trigger: Trigger, actor: str | None) -> bool:
 
 
 def _react(chase: Chase, actor: str | None, moment: str) -> None:
+    chase.cause = ""  # it was queued with one only so that an endless loop can be named
     chase.scenario.rules.ask("react", chase=chase, actor=actor, moment=moment)
 
 

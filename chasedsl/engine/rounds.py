@@ -116,8 +116,6 @@ def _line_up(chase: Chase, actor: None) -> None:
         return
     rules = chase.scenario.rules
     order = rules.offer("change_order", chase=chase, order=tuple(rules.system.order(chase)))
-    if strangers := [name for name in order if name not in chase.scenario.cast]:
-        raise chase.error(f'a plugin put "{strangers[0]}" in the order of play, but nobody in the chase is called that')
     for name in dict.fromkeys(order):
         chase.then(take_turn, name)
 

@@ -24,6 +24,7 @@ SECTION: Slot = ("flow", None, "section")
 DREW: Slot = ("flow", None, "drew")
 OVER: Slot = ("flow", None, "over")
 ENDED: Slot = ("flow", None, "ended")
+SIDES_TURN: dict[str, Slot] = {role: ("flow", None, f"turn of the {role}") for role in ("pursuer", "prey")}
 THIS_ROLL: Slot = ("roll", None, "")
 LAST_TO_ACT: Slot = ("shown", None, "last to act")
 
@@ -35,6 +36,7 @@ _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
         (FOLLOWING, it.following),
         (GO_TO, None),
         (SETTLED, None),
+        *((slot, None) for slot in SIDES_TURN.values()),
     ),
     e.TurnStarted: lambda it, _: ((ACTING, it.actor), (LAST_TO_ACT, it.actor)),
     e.OptionTaken: lambda it, _: ((OPTION, it.option),),

@@ -41,7 +41,7 @@ class Hooks:
 
     @hookspec
     def change_order(self, chase: Chase, order: Sequence[str]) -> Sequence[str] | None:
-        """Decide who acts in this round, and in which order."""
+        """Decide who acts in this round, and in which order, from among those given."""
 
     @hookspec
     def change_roll(self, chase: Chase, actor: str, roll: Roll) -> Roll | None:

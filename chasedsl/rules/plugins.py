@@ -11,7 +11,7 @@ from types import ModuleType, TracebackType
 from msgspec import Struct
 
 from chasedsl.problems import ChaseError, Problem, fault, file_fault
-from chasedsl.text import key, listed
+from chasedsl.text import listed, plugin_key
 
 GROUP = "chasedsl"
 _DEBUG_HINT = "this is a fault in the plugin, not in your script; --debug shows its traceback"
@@ -52,12 +52,12 @@ def installed() -> dict[str, list[metadata.EntryPoint]]:
     """The entry points by name. Nothing is imported, so a broken plugin harms only the scripts that name it."""
     found: dict[str, list[metadata.EntryPoint]] = {}
     for entry in sorted(metadata.entry_points(group=GROUP), key=lambda entry: entry.name):
-        found.setdefault(key(entry.name), []).append(entry)
+        found.setdefault(plugin_key(entry.name), []).append(entry)
     return found
 
 
 def load_installed(name: str) -> Plugin:
-    entry, *others = installed()[key(name)]
+    entry, *others = installed()[plugin_key(name)]
     if others:
         owners = listed(each.dist.name if each.dist else each.value for each in (entry, *others))
         raise fault(f'the packages {owners} each have a plugin named "{name}"', hint="uninstall all but one")
@@ -65,11 +65,11 @@ def load_installed(name: str) -> Plugin:
         module = entry.load()
     if not isinstance(module, ModuleType):
         raise fault(f'the plugin "{name}" must be a module, but its entry point is "{entry.value}"')
-    return Plugin(key(name), module, entry)
+    return Plugin(plugin_key(name), module, entry)
 
 
 def load_file(path: Path) -> Plugin:
-    """Import a one-file plugin. Its name is the file's, as it would be once installed."""
+    """Import a one-file plugin. Its name is the file's, with hyphens for underscores."""
     try:
         source = path.read_bytes()
     except OSError as error:
@@ -79,7 +79,7 @@ def load_file(path: Path) -> Plugin:
     sys.modules[module.__name__] = module
     with _importing(path.stem, str(path)):
         exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
-    return Plugin(key(path.stem), module)
+    return Plugin(plugin_key(path.stem), module)
 
 
 @contextmanager

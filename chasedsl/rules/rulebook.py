@@ -170,6 +170,7 @@ def _guarded(
         if speaks:
             chase = given[parameters.index("chase")]
             earlier, chase.cause = chase.cause, plugin.name
+            happened = len(chase.events) + len(chase.queued)
         found = None
         if subject is None:
             found = _collected(plugin, name, function(*given))
@@ -180,6 +181,9 @@ def _guarded(
                 draft[0] = _changed(plugin, name, draft[0], answer)
         if speaks:
             chase.cause = earlier
+            if name == "modifiers" and len(chase.events) + len(chase.queued) != happened:
+                hint = "it is asked any number of times, so it must only answer; make things happen in react"
+                raise _faulty(plugin, 'makes something happen in its hook "modifiers"', hint)
         return found
 
     return call
@@ -201,8 +205,8 @@ def _collected(plugin: Plugin, hook: str, answer: Any) -> list[Any]:
 
 def _changed(plugin: Plugin, hook: str, before: Any, answer: Any) -> Any:
     if isinstance(before, tuple):
-        if not isinstance(answer, list | tuple) or not all(isinstance(each, str) for each in answer):
-            raise _wrong_answer(plugin, hook, answer, "a list of names, or None")
+        if not isinstance(answer, list | tuple) or not all(each in before for each in answer):
+            raise _wrong_answer(plugin, hook, answer, "some or all of the names it was given, in a list, or None")
         return tuple(answer)
     if before is not None and not isinstance(answer, type(before)):
         raise _wrong_answer(plugin, hook, answer, f"a {type(before).__name__}, or None")

@@ -65,9 +65,13 @@ class Flag(Term, kw_only=True, frozen=True, eq=False):
 
 
 class Trait(Term, kw_only=True, frozen=True, eq=False):
-    """A term with a number, such as `speed 12` or `speed -2`. `{GROUP}` in any form matches the group's traits."""
+    """A term with a number, such as `speed 12` or `speed -2`. `{GROUP}` in any form matches the group's traits.
+
+    `signed`: it is a modifier, so under an actor `athletics +7` is its value, and not a change to it.
+    """
 
     group: str = ""
+    signed: bool = False
 
     def written_as(self) -> Forms:
         return self.forms or (f"{self.name} {{amount}}",)

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from chasedsl.problems import Problem, fault
-from chasedsl.rules.words import Effect, LineKind, Moment, ResultWord, Term, Value
+from chasedsl.rules.words import Effect, LineKind, Moment, ResultWord, Term, Trait, Value
 from chasedsl.script import core_words as core
 from chasedsl.script.conditions import read_condition
 from chasedsl.script.names import Who
@@ -268,7 +268,8 @@ class BlockReader:
             self.reader.balances.append(clause)
         elif is_term:
             self._check_narrowing(clause, self.where, self.title if self.where == "actor" else "")
-            self.terms.append(clause)
+            is_own = self.where == "actor" and isinstance(word, Trait) and word.signed
+            self.terms.append(replace(clause, adds=False) if is_own else clause)
         elif word is not core.CUSTOM_TRAIT:
             effects.append(clause)
 

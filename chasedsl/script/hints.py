@@ -11,7 +11,7 @@ from chasedsl.script.core_words import GROUPS
 from chasedsl.script.names import Names
 from chasedsl.script.syntax import Phrase, Token, keys_of, place_of, spelt
 from chasedsl.script.vocabulary import Vocabulary, example
-from chasedsl.text import cited, key, listed, nearest
+from chasedsl.text import cited, key, listed, nearest, similar
 
 _SMALL_WORDS = ("for", "lasting", "from", "now", "on", "no", "is", "are", "not", "has", "have", "lacks", "uses", "of")
 _LONGEST_GUESS = 24
@@ -84,11 +84,9 @@ class Hints:
     def _respelt(
         self, phrase: Phrase, strange: list[Token], known: set[str], names: Names, reads: Callable[[Phrase], bool]
     ) -> str:
-        from difflib import get_close_matches
-
         if not 0 < len(strange) <= 3:
             return ""
-        guesses = {token: get_close_matches(token.key[:40], sorted(known), n=4, cutoff=0.6) for token in strange}
+        guesses = {token: similar(token.key, known, 0.6) for token in strange}
         for rank in range(4):
             mended = tuple(
                 Token("word", guess, guess, token.place)

@@ -15,7 +15,7 @@ from chasedsl.script.outline import outline
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.syntax import Line, Phrase, Script, place_of, spelt, split_at
 from chasedsl.script.vocabulary import Vocabulary
-from chasedsl.text import did_you_mean, key, listed, nearest
+from chasedsl.text import did_you_mean, listed, nearest, plugin_key
 
 AnyPath = str | PathLike[str]
 
@@ -106,7 +106,7 @@ def rulebook(bundle: Bundle, local: Sequence[Plugin], extra: Sequence[str] = (),
         for line in _naming_lines(bundle, chooser):
             chooser.read(line)
         for name in (*extra, *(plugin.name for plugin in local)):
-            if key(name) not in chooser.parts and not chooser.part(name, None).system:
+            if plugin_key(name) not in chooser.parts and not chooser.part(name, None).system:
                 chooser.add_variant(name, None)
         if chooser.problems:
             raise ChaseError(*chooser.problems)
@@ -159,9 +159,9 @@ class _Chooser:
         if not part.system:
             hint = f"write: rules {part.variant.of if part.variant else 'NAME'} with {name}"
             raise fault(f'"{name}" is a variant, not a rule system', place, hint)
-        if self.parts and key(name) != self.system:
+        if self.parts and plugin_key(name) != self.system:
             raise fault(f"this file is for rules {name}, but the chase has rules {self.system}", place)
-        self.parts.setdefault(key(name), part)
+        self.parts.setdefault(plugin_key(name), part)
         for variant in variants:
             try:
                 self.add_variant(spelt(variant), place_of(variant))
@@ -176,17 +176,17 @@ class _Chooser:
         if part.variant and part.variant.of != self.system:
             message = f'the plugin "{name}" is a variant of rules {part.variant.of}, not of rules {self.system}'
             raise fault(message, where, f"{self.system} has {listed(self.names(systems=False)) or 'none'}")
-        self.parts.setdefault(key(name), part)
+        self.parts.setdefault(plugin_key(name), part)
 
     def part(self, name: str, place: Place | None) -> Declared:
-        if key(name) in self.parts:
-            return self.parts[key(name)]
-        if key(name) not in self.local and key(name) not in installed():
+        if plugin_key(name) in self.parts:
+            return self.parts[plugin_key(name)]
+        if plugin_key(name) not in self.local and plugin_key(name) not in installed():
             kind, known = ("variant" if self.parts else "rule system"), self.names(systems=not self.parts)
             otherwise = f"there is {listed(known) or 'none'}; a plugin file needs --plugin"
             raise fault(f'there is no {kind} "{name}"', place, did_you_mean(name, known, otherwise))
         try:
-            return declared(self.local.get(key(name)) or load_installed(name))
+            return declared(self.local.get(plugin_key(name)) or load_installed(name))
         except ChaseError as error:
             problems = (replace(each, place=each.place or place) for each in error.problems)
             raise ChaseError(*problems) from None

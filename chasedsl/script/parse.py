@@ -227,7 +227,7 @@ class _LineReader:
 
     def _check_letters(self, raw: str, place: Place) -> None:
         for offset, character in enumerate(raw):
-            joins = character in "\u200c\u200d" or key(character) in ("", "-", "'", ".")
+            joins = character in "\u200c\u200d_" or key(character) in ("", "-", "'", ".")
             if not key(raw) or not (joins or unicodedata.category(character)[0] in "LMN"):
                 message, hint = explain(self.source.lines[self.number - 1][: place.column - 1 + offset], character)
                 raise fault(message, self.place(place.column + offset), hint)

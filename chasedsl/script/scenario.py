@@ -289,5 +289,7 @@ class Scenario(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def _set_outside_actors(self) -> set[str]:
         scopes = (actor.block.scope for actor in self.actors.values())
-        own = {clause for scope in scopes for clauses in scope.terms.values() for clause in clauses}
-        return {clause.word.name for clause in self.reader.clauses.values() if clause not in own and not clause.adds}
+        own = {clause.place for scope in scopes for clauses in scope.terms.values() for clause in clauses}
+        return {
+            clause.word.name for clause in self.reader.clauses.values() if clause.place not in own and not clause.adds
+        }

@@ -35,9 +35,9 @@ def kept_transcript(script: Path) -> Path:
     return script.with_suffix(".transcript.txt")
 
 
-def steady_transcript(scenario: Scenario) -> str:
-    """The transcript with the script's own seed, or a fixed one."""
-    run, error = play(scenario, scenario.setting("seed", SNAPSHOT_SEED))
+def steady_transcript(scenario: Scenario, seed: int | None = None) -> str:
+    """The transcript with this seed, or the script's own, or a fixed one."""
+    run, error = play(scenario, scenario.setting("seed", SNAPSHOT_SEED) if seed is None else seed)
     if error:
         raise error
     return transcript(run)

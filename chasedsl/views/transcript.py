@@ -117,7 +117,7 @@ class Narrator:
                 yield from self._dice(event)
             case e.ValueChanged() if not event.quiet:
                 old = self.slots.get(("value", event.actor, event.name)) or 0
-                change = f"{old} → {old + event.by}" if event.by else f"stays {old}"
+                change = f"{old} → {old + event.by}" if event.by else f"unchanged at {old}"
                 yield self._line(event, f"{self._whose(event.actor, event.name)} {change}")
             case e.ValueExplained() if self.explained.get((event.actor, event.name)) != (event.value, event.why):
                 self.explained[event.actor, event.name] = (event.value, event.why)
@@ -147,6 +147,7 @@ class Narrator:
 
     def _dice(self, event: e.DiceRolled) -> Iterator[Line]:
         faces = f"rolled {' '.join(map(str, event.faces))} → " if event.faces else ""
+        faces = "rolled " if event.faces == (event.score,) and event.result == str(event.score) else faces
         result: tuple[str, Style] = (event.result, "" if event.success is None else "good" if event.success else "bad")
         if event.purpose:
             self.drawn = event.result.strip('"')

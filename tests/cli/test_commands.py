@@ -103,7 +103,7 @@ def test_check_reports_every_problem_and_passes_warnings(chase):
     assert chase("check", write("b.chase", EDGE + 'scene "Lost"'))[:2] == (0, "Checked 1 file: 1 warning.\n")
 
 
-@pytest.mark.parametrize("system", ["distance", "edge"])
+@pytest.mark.parametrize("system", ["distance", "edge", "obstacles"])
 def test_a_starter_runs_and_passes(chase, system):
     assert chase("new", "first", "--rules", system).status == 0
     assert "Outcome" in chase("run", "first.chase").out

@@ -69,16 +69,7 @@ class Distance(System):
         return (*chase.lineup(players), *chase.lineup("prey" if players == "pursuer" else "pursuer"))
 
     def has_turn(self, chase: Chase, actor: str) -> bool:
-        if gap.is_player(chase, actor) or len(chase.scenario.sides[chase.role(actor)]) == 1:
-            return True
-        if chase.recall(None, "enemy has checked"):
-            return False
-        chase.remember(None, "enemy has checked", actor)
-        return True
-
-    def end_round(self, chase: Chase) -> None:
-        if chase.recall(None, "enemy has checked"):
-            chase.remember(None, "enemy has checked", None)
+        return gap.is_player(chase, actor) or chase.is_sides_turn(actor)
 
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option:
         def worth(option: Option) -> tuple[float, int]:
@@ -115,11 +106,7 @@ class Distance(System):
 
     def opponents(self, chase: Chase, actor: str) -> Sequence[str]:
         side = chase.other_side(actor)
-        if not gap.is_player(chase, actor):
-            return chase.running(side)
-        checked = chase.recall(None, "enemy has checked")
-        enemies = [name for name in chase.lineup(side) if chase.status(name) == "running"] or chase.actors(side)
-        return [checked] if checked in enemies else enemies[:1]
+        return [chase.sides_actor(side)] if gap.is_player(chase, actor) else chase.running(side)
 
     def bars(self, chase: Chase) -> Iterator[Bar]:
         owners: list[str | None] = [None] if gap.players_pursue(chase.scenario) else [*chase.actors("prey")]

@@ -36,7 +36,7 @@ def spends_willpower(chase: Chase, actor: str) -> bool:
     if chase.value(actor, "willpower"):
         return True
     held = next(iter(chase.terms(actor, "spend willpower")), None)
-    if held and held.reach == "action" and chase.written != "ignore":
+    if held and held.reach == "action" and not chase.rerolling:
         hint = f'give {actor} "willpower N"' if chase.value(actor, "willpower") is None else ""
         raise chase.error(f"{actor} has no Willpower left to spend", hint, held.clause.place)
     return False

@@ -57,7 +57,7 @@ def _guess_of(chase: Chase, actor: str) -> int | None:
         in_option = option.scope.terms.get("guess") if option else None
     own = action.term("guess") if action else None
     written = own if own is not None else in_option[0].value if in_option else chase.term(actor, "guess")
-    if written is not None or (action and action.written and chase.written != "ignore"):
+    if written is not None or (action and action.written and not chase.rerolling):
         return written if isinstance(written, int) else None
     roll = chase.preview(actor, option)
     assert roll

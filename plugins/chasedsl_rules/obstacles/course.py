@@ -1,0 +1,91 @@
+"""The row of obstacles, and where the two sides are on it."""
+
+from chasedsl.plugin import Block, Chase, Scenario, counted
+
+
+def obstacles(scenario: Scenario) -> list[Block]:
+    return [block for block in scenario.sections if block.kind == "obstacle"]
+
+
+def first_obstacle(chase: Chase, actor: None) -> int:
+    return 1 + (chase.value(None, "lead") if chase.scenario.players == "prey" else 0)
+
+
+def position(chase: Chase, role: str) -> int:
+    party, lead = chase.value(None, "obstacle"), chase.value(None, "lead")
+    return int(party if role == chase.scenario.players else party + lead if role == "prey" else party - lead)
+
+
+def points_needed(chase: Chase, number: int) -> int:
+    """Unwritten, one fewer than there are players at odd obstacles, and two fewer at even ones."""
+    clauses = obstacles(chase.scenario)[min(number, len(obstacles(chase.scenario))) - 1].scope.terms.get("points", ())
+    base = next((clause.value for clause in clauses if not clause.adds), None)
+    if base is None:
+        base = max(1, len(chase.actors(chase.scenario.players)) - (1 if number % 2 else 2))
+    return max(1, int(base + sum(clause.value for clause in clauses if clause.adds)))
+
+
+def arrive(chase: Chase) -> None:
+    number = chase.value(None, "obstacle")
+    block = obstacles(chase.scenario)[number - 1]
+    points = counted(points_needed(chase, number), "point")
+    chase.remark(f'The party is at obstacle {number}, "{block.title}", which takes {points}.')
+    chase.enter(block)
+
+
+def change_points(chase: Chase, actor: str | None, number: int, adds: bool) -> None:
+    if chase.over:
+        return
+    (chase.change if adds else chase.set)(None, "points", number)
+    if chase.value(None, "points") >= points_needed(chase, chase.value(None, "obstacle")):
+        chase.remark("The obstacle is cleared.")
+        chase.moment("cleared", actor)
+        _move_party(chase, 1)
+
+
+def change_obstacle(chase: Chase, actor: str | None, number: int, adds: bool) -> None:
+    if not chase.over:
+        _move_party(chase, number if adds else number - chase.value(None, "obstacle"))
+
+
+def _move_party(chase: Chase, steps: int) -> None:
+    at, lead = chase.value(None, "obstacle"), chase.value(None, "lead")
+    flees = chase.scenario.players == "prey"
+    steps = max(-lead, min(steps, len(obstacles(chase.scenario)) + 1 - at)) if flees else max(1 - at, min(steps, lead))
+    if steps:
+        chase.set(None, "points", 0)
+        chase.change(None, "obstacle", steps)
+        chase.change(None, "lead", steps if flees else -steps)
+        if not _check_end(chase):
+            arrive(chase)
+
+
+def change_lead(chase: Chase, actor: str | None, number: int, adds: bool) -> None:
+    """The party stays where it is, so it is the other side that moves."""
+    if not chase.over:
+        (chase.change if adds else chase.set)(None, "lead", number)
+        _check_end(chase)
+
+
+def move_other_side(chase: Chase, actor: str, steps: int) -> None:
+    change_lead(chase, actor, steps if chase.role(actor) == "prey" else -steps, True)
+
+
+def _check_end(chase: Chase) -> bool:
+    if chase.value(None, "lead") == 0:
+        for prey in chase.running("prey"):
+            chase.finish(prey, "caught")
+        for pursuer in chase.running("pursuer") if chase.over else ():
+            chase.finish(pursuer, "prevailed")
+    elif position(chase, "prey") > len(obstacles(chase.scenario)):
+        chase.remark("The prey are past the last obstacle.")
+        escape(chase)
+    else:
+        return False
+    # A house rule may keep the prey running, but there is no course beyond the last obstacle.
+    return chase.over or chase.value(None, "obstacle") > len(obstacles(chase.scenario))
+
+
+def escape(chase: Chase) -> None:
+    for prey in chase.running("prey"):
+        chase.finish(prey, "escaped")

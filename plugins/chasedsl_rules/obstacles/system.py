@@ -1,0 +1,185 @@
+"""A round of `rules obstacles`: the prey first, and a d20 check for each player."""
+
+from collections.abc import Iterator, Sequence
+
+from chasedsl.plugin import Bar, Chase, Dice, Option, Result, Roll, Scenario, System, Throw, Track, counted, modified
+from chasedsl_rules.obstacles import course
+
+DEGREES = {2: "critical success", 1: "success", 0: "failure", -1: "critical failure"}
+"""By the points that each gives."""
+
+STARTER = """\
+# A chase under the obstacles rules. A # starts a comment.
+# Play it with "chase run", and see how fair it is with "chase odds".
+chase "After Him"
+rules obstacles
+
+pursuer Mira: athletics +7, acrobatics +4
+pursuer Osk: society +6, athletics +3
+prey Cutpurse                 # starts one obstacle ahead, and clears one each round
+
+# The obstacles stand in order. A player with no action written takes the best option.
+obstacle "Fish market": points 2
+  > Eels slither across the cobbles.
+  option "Shove through": athletics, dc 15
+  option "Know the stalls": society, dc 13
+obstacle "Canal"
+  option "Jump": athletics, dc 16
+obstacle "Laundry lines"
+  option "Duck and weave": acrobatics, dc 14
+obstacle "Cellar door"
+  option "Force it": athletics, dc 17
+
+round 1
+  # Write the dice down, and they are fixed. Leave them out, and the program rolls.
+  Mira: option "Shove through", rolled 12
+  expect points 1             # "chase test" checks this
+
+ending
+  if Cutpurse is caught: say "He holds out the purse as if he had found it."
+"""
+
+
+def _is_player(chase: Chase, actor: str) -> bool:
+    return chase.role(actor) == chase.scenario.players
+
+
+def _d20(modifier: int, dc: int) -> Dice:
+    def points(face: int) -> int:
+        margin = face + modifier - dc
+        degree = 2 if margin >= 10 else 1 if margin >= 0 else 0 if margin > -10 else -1
+        return max(-1, min(2, degree + (face == 20) - (face == 1)))
+
+    return Dice(tuple(map(points, range(1, 21))))
+
+
+class Obstacles(System):
+    name = "obstacles"
+    help = "A party clears a row of obstacles with d20 checks, against a steady pace."
+    credit = "The chase subsystem of Pathfinder Second Edition, by Paizo. This is an unofficial implementation."
+    reminder = (
+        "The prey act first. The side that is not the players' clears its pace in obstacles, without rolling.",
+        "Each player rolls d20 plus a modifier against a DC.",
+        "Ten over is a critical success, and ten under a critical failure.",
+        "A natural 20 is one degree better, and a natural 1 one worse.",
+        "The degrees give 2, 1, 0 and -1 points. A passed or lost action costs 1. Points never go under 0.",
+        "With enough points the party moves on at once, and spare points are lost.",
+        "Pursuers who reach the prey's obstacle catch them. Prey who clear the last one escape.",
+    )
+    choices = "a player takes the option with the most expected points"
+    starter = STARTER
+
+    def players(self, scenario: Scenario) -> str:
+        return str(scenario.setting("players", "pursuer"))
+
+    def start(self, chase: Chase) -> None:
+        if chase.value(None, "lead") < 1 or course.position(chase, "prey") > len(course.obstacles(chase.scenario)):
+            raise chase.error("the prey must start ahead of the pursuers, and at one of the obstacles")
+        course.arrive(chase)
+
+    def order(self, chase: Chase) -> Sequence[str]:
+        return (*chase.lineup("prey"), *chase.lineup("pursuer"))
+
+    def has_turn(self, chase: Chase, actor: str) -> bool:
+        return _is_player(chase, actor) or chase.is_sides_turn(actor)
+
+    def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option:
+        def worth(option: Option) -> float:
+            helps = option.scope.terms.get("helps")
+            return float(helps[0].value) if helps else round(chase.prospects(actor, option).progress, 9)
+
+        return max(options, key=worth)
+
+    def idle(self, chase: Chase, actor: str) -> None:
+        if _is_player(chase, actor):
+            self.gain_ground(chase, actor, -1)
+
+    def uses(self, chase: Chase, actor: str) -> Sequence[str]:
+        skill = chase.term(actor, "using")
+        return (skill,) if skill else ()
+
+    def roll(self, chase: Chase, actor: str) -> Roll | None:
+        if not _is_player(chase, actor):
+            chase.then(_keep_pace, actor)
+            return None
+        if helps := chase.term(actor, "helps"):
+            chase.remark(f"{actor} helps, with no need to roll.")
+            chase.then(self.gain_ground, actor, helps)
+            return None
+        skill, dc = chase.term(actor, "using"), chase.value(actor, "dc")
+        if skill is None or dc is None:
+            return self._unnamed_check(chase, actor, skill, dc)
+        return _check(chase, actor, skill, dc)
+
+    def _unnamed_check(self, chase: Chase, actor: str, skill: str | None, dc: int | None) -> Roll:
+        """What an action that leaves out its skill or its DC can only mean."""
+        action = chase.action(actor)
+        written = action.written if action else None
+        if written and not written.faces and not chase.rerolling:
+            return Roll(_d20(0, 11), "a check", facts=(("uses", skill),))
+        checks = [
+            (skills[0].value, dcs[0].value)
+            for option in chase.options(actor)
+            if (skills := option.scope.terms.get("using")) and (dcs := option.scope.terms.get("dc"))
+        ]
+        fitting = list(dict.fromkeys((each, dc or its_dc) for each, its_dc in checks if skill in (None, each)))
+        if len(fitting) == 1 or (fitting and chase.rerolling):
+            rolls = [_check(chase, actor, *check) for check in fitting]
+            return max(rolls, key=lambda roll: sum(roll.dice.scores))
+        where = f' at "{chase.section.title}"' if chase.section else ""
+        hint = "name an option, or write both, like this: athletics, dc 15"
+        raise chase.error(f"{actor} needs {'a DC' if skill else 'a skill' if dc else 'a skill and a DC'}{where}", hint)
+
+    def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
+        degree = DEGREES[throw.score]
+        return Result(degree, throw.score > 0, throw.score, (degree,) if degree.startswith("critical") else ())
+
+    def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
+        if _is_player(chase, actor):
+            course.change_points(chase, actor, amount, True)
+        else:
+            course.move_other_side(chase, actor, amount)
+
+    def moves_as_one(self, scenario: Scenario, role: str) -> bool:
+        return True
+
+    def end_round(self, chase: Chase) -> None:
+        way_out, lead = chase.term(None, "escape at lead"), chase.value(None, "lead")
+        if way_out and lead >= way_out:
+            chase.remark(f"The prey are {counted(lead, 'obstacle')} ahead.")
+            course.escape(chase)
+
+    def bars(self, chase: Chase) -> Iterator[Bar]:
+        count = len(course.obstacles(chase.scenario))
+        for role, label in (("pursuer", "Pursuers"), ("prey", "Prey")):
+            at = course.position(chase, role)
+            says = (
+                "past the last obstacle"
+                if at > count
+                else f"at obstacle {at} of {count}"
+                if at > 0
+                else "not yet at the first obstacle"
+            )
+            if role == chase.scenario.players and not chase.over:
+                says += f", with {chase.value(None, 'points')} of {counted(course.points_needed(chase, at), 'point')}"
+            yield Bar(label, max(0, at - 1), count, says)
+
+    def tracks(self, chase: Chase) -> Iterator[Track]:
+        obstacles = course.obstacles(chase.scenario)
+        for role, label in (("pursuer", "Pursuers"), ("prey", "Prey")):
+            yield Track(f"{label} at", len(obstacles), start=course.position(chase, role))
+        for number, block in enumerate(obstacles, 1):
+            yield Track(f"{number}. {block.title}: points", course.points_needed(chase, number))
+
+
+def _check(chase: Chase, actor: str, skill: str, dc: int) -> Roll:
+    base, bonuses = chase.value(actor, skill), chase.modifiers(actor, "bonus")
+    modifier = modified(base, bonuses) or 0
+    why = ", ".join([f"{skill.title()} {base:+}", *map(str, bonuses)])
+    return Roll(_d20(modifier, dc), f"d20 {modifier:+} against DC {dc}", why, facts=(("uses", skill),))
+
+
+def _keep_pace(chase: Chase, actor: str) -> None:
+    pace = chase.value(actor, "pace")
+    chase.remark(f"clears {counted(pace, 'obstacle')}")
+    course.move_other_side(chase, actor, pace)

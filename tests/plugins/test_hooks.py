@@ -1,0 +1,163 @@
+"""One test for each hook, named test_hook_NAME, and the order in which plugins apply."""
+
+import chasedsl
+from helpers import DISTANCE, EDGE, chance, exactly, holds, load, refused, told
+
+ONE_ROLL = "rules distance\ndistance 2\nlimit 1 round\npursuer Ash: athletics 50\nprey Thief\n"
+
+
+def test_hook_vocabulary(plugin):
+    plugins = plugin("""
+        def shout(chase, actor, times):
+            chase.change(actor, "noise", times)
+
+        @hook
+        def vocabulary():
+            yield Trait("nerve", "Steadiness.", default=2, high=5)
+            yield Term("mood", "How it feels.", forms=["feeling (grim|merry)"])
+            yield Value("noise", "A count.")
+            yield Effect("shout", "Makes noise.", forms=["shout {number} times"], do=shout)
+            yield Reading("echo", "Twice the noise.", read=lambda chase, actor: 2 * chase.value(actor, "noise"))
+            yield Fact("is loud", "Has made noise.", holds=lambda chase, actor: chase.value(actor, "noise") > 0)
+    """)
+    script = (
+        "round 1\nAsh: pass, nerve +9, feeling grim, shout 3 times\nexpect nerve 5, feeling grim, echo 6, Ash is loud"
+    )
+    holds(DISTANCE, script, plugins=plugins)
+    refused(DISTANCE, "prey Cat: nevre 3", saying='did you mean "nerve"?', plugins=plugins)
+
+
+def test_hook_check_script(plugin):
+    plugins = plugin("""
+        @hook
+        def check_script(scenario):
+            for actor in scenario.actors.values():
+                if actor.name == "Thief":
+                    yield Problem("thieves are banned", actor.block.place)
+    """)
+    refused(DISTANCE, saying="script.chase:5:1: error: thieves are banned", plugins=plugins)
+
+
+def test_hook_modifiers(plugin):
+    plugins = plugin("""
+        @hook
+        def modifiers(actor, name):
+            if actor == "Ash" and name == "skill":
+                yield Modifier("tailwind", 20)
+    """)
+    assert "Athletics 50, +20 tailwind" in told(ONE_ROLL, plugins=plugins)
+    assert chance(load(ONE_ROLL, plugins=plugins), "Thief") == exactly(0.7)
+
+
+def test_hook_react(plugin):
+    plugins = plugin("""
+        @hook
+        def react(chase, actor, moment):
+            if moment == "failure" and actor == "Ash":
+                chase.remember(actor, "tries", (1, "one"))
+                if chase.roll(actor, "grit", die(4)) == 4:
+                    chase.do(actor, 'gain ground 2, gain "Proud" lasting 2 rounds')
+    """)
+    assert chance(load(ONE_ROLL, plugins=plugins), "Thief") == exactly(0.5 + 0.5 * 0.25)
+    script = "round 1\nAsh: failure, drew 4"
+    assert 'Ash gains "Proud" (house)' in told(ONE_ROLL, script, plugins=plugins)
+    assert chasedsl.run(load(ONE_ROLL, script, plugins=plugins)).state.slots["kept", "Ash", "tries"] == (1, "one")
+
+
+def test_hook_change_order(plugin):
+    plugins = plugin("""
+        @hook
+        def change_order(order):
+            return list(reversed(order))
+    """)
+    holds(DISTANCE, "round 1\nAsh: success\nexpect distance 20\nThief: success\nexpect distance 22", plugins=plugins)
+
+
+def test_hook_change_roll(plugin):
+    plugins = plugin("""
+        @hook
+        def change_roll(roll):
+            return roll.but(dice=roll.dice.but(count=3))
+    """)
+    assert chance(load(ONE_ROLL, plugins=plugins), "Thief") == exactly(1 - 0.5**3)
+
+
+def test_hook_change_result(plugin):
+    plugins = plugin("""
+        @hook
+        def change_result(result):
+            if not result.success:
+                return result.but(progress=1, says="failing forward")
+    """)
+    holds(DISTANCE, "round 1\nAsh: failure\nexpect distance 19", plugins=plugins)
+    holds(EDGE, "round 1\nno stakes\nTom: failure\nexpect total 1", plugins=plugins)
+
+
+def test_hook_change_outcome(plugin):
+    plugins = plugin("""
+        @hook
+        def change_outcome(chase, actor, outcome):
+            if outcome.status == "caught" and not chase.has(actor, "Wriggled"):
+                chase.gain(actor, "Wriggled")
+                chase.set(actor, "distance", 1)
+                return Outcome("running", "He wriggles free.")
+    """)
+    holds(
+        ONE_ROLL,
+        "pursuer Bryn\nround 1\nAsh: success\nexpect distance 1, running\nBryn: success\nexpect Thief: caught",
+        plugins=plugins,
+    )
+
+
+def test_hook_change_edge(plugin):
+    plugins = plugin("""
+        @hook
+        def change_edge(chase, side):
+            return "pursuer" if chase.round == 1 else None
+    """)
+    holds(
+        EDGE,
+        "every round\nTom: pass\nHound: pass\nround 1\nexpect Hound: has edge\nround 2\nexpect Tom: has edge",
+        plugins=plugins,
+    )
+
+
+def test_hook_change_on_foot(plugin):
+    plugins = plugin("""
+        @hook
+        def change_on_foot(actor, on_foot):
+            return actor != "Tom"
+    """)
+    holds(
+        EDGE.replace("edge\n", "edge with merits\n", 1),
+        "round 1\nparkour 3\nexpect target of Tom = 30, target of Hound = 27",
+        plugins=plugins,
+    )
+
+
+def test_a_plugin_can_ask_the_gm(plugin):
+    plugins = plugin("""
+        @hook
+        def react(chase, actor, moment):
+            if moment == "turn" and chase.choose(actor, "Push on?", ["Rest", "Push"]) == 1:
+                chase.gain_ground(actor, 5)
+    """)
+    holds(DISTANCE, 'round 1\nAsh: pass, chose "push"\nThief: pass\nexpect distance 15', plugins=plugins)
+
+
+def test_plugins_apply_in_the_order_named_then_given(plugin):
+    code = """
+        @hook
+        def change_result(result):
+            return result.but(says=result.says + " NAME")
+
+        @hook
+        def modifiers(name):
+            return [Modifier("NAME", 1)] if name == "skill" else None
+    """
+    files = [plugin(code.replace("NAME", name), name)[0] for name in "abc"]
+    story = told(
+        ONE_ROLL.replace("rules distance", "rules distance with c, criticals"), "round 1\nAsh: rolled 1", plugins=files
+    )
+    assert "+1 c, +1 a, +1 b" in story
+    assert "critical success c a b" in story
