@@ -111,7 +111,9 @@ def party_flees():
     """The joint distribution, which is what the number caught and the length of the chase need."""
 
     def run(player):
-        return lambda state, by: (*state[:player], state[player] + by, *state[player + 1 :]) if by and state[player] else state
+        return lambda state, by: (
+            (*state[:player], state[player] + by, *state[player + 1 :]) if by and state[player] else state
+        )
 
     def pursue(state, by):
         return tuple([max(0, each - by) for each in state]) if by else state

@@ -72,7 +72,12 @@ def by_actors():
         (hunt, "prey of two pursuers, edge", "prey P{0}: dice {1}, speed 1{1}", (2, 3, 4, 5, 20)),
         (party, "pursuing players", "pursuer P{0}: athletics 1{1}", (4, 20)),
     ):
-        scripts({f"{count} {label}": start + "\n".join(actor.format(n, 4 + n % 4) for n in range(count)) for count in counts})
+        scripts(
+            {
+                f"{count} {label}": start + "\n".join(actor.format(n, 4 + n % 4) for n in range(count))
+                for count in counts
+            }
+        )
 
 
 if __name__ == "__main__":

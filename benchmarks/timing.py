@@ -5,23 +5,27 @@ import os
 import platform
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 CHASE = str(Path(sys.executable).with_name("chase"))
 BASELINE = [sys.executable, "-c", "import lark, pluggy"]
 
 
+# A child starts out with its parent's peak of memory, so a bare Python stands between this process and the command.
+_MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def once(command: list[str]) -> tuple[float, float]:
     """Seconds, and the most megabytes held."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"{command} failed")
-    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    seconds, memory = subprocess.check_output([sys.executable, "-S", "-c", _MEASURE, *command]).split()
+    return float(seconds), float(memory)
 
 
 def best(*commands: list[str], runs: int = 5) -> list[tuple[float, float]]:

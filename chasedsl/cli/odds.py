@@ -44,7 +44,7 @@ def command(
     Example:
       chase odds rooftops
       chase odds night-market --vary "dice 5..10 for Enforcer"
-      chase odds rooftops --with criticals
+      chase odds barrow-king --without Dread
     """
     if vary and (on or off):
         raise click.UsageError("give --vary, or --with and --without, but not both")

@@ -1,6 +1,7 @@
 """Exact odds: a chance for each state, all moved on together, and equal states merged."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from operator import attrgetter
 
 from chasedsl.engine.play import Game
@@ -13,13 +14,13 @@ MOST_STATES = 250_000
 _STILL_RUNNING = 1e-12
 # States this unlikely are dropped, until together they come to a tenth of the 1e-9 that the odds promise.
 _UNLIKELY, _MOST_DROPPED = 1e-15, 1e-10
-_PASS_COST, _LONGEST_LEAP = 40, 20_000
+_PASS_COST, _LONGEST_LEAP, _BETWEEN_CHECKS = 40, 20_000, 20_000
 
 
 def work_out(game: Game) -> Odds:
     lessons, spent = Lessons(), 0
     while True:
-        machine = Machine(game, lessons, _LONGEST_LEAP)
+        machine = Machine(game, lessons, _LONGEST_LEAP, MOST_WORK)
         machine.work = spent
         try:
             return _Sweep(machine, Count(game)).run()
@@ -39,6 +40,7 @@ class _Sweep:
         while pending:
             # The longest queue goes first: its states come back to the shorter ones, and merge there.
             point = max(pending, key=attrgetter("depth"))
+            machine.work += len(pending)
             del pending[point]
             if point.depth == 1:
                 self._count_finished()
@@ -49,8 +51,7 @@ class _Sweep:
             for target in point.targets:
                 if target.waiting and target is not end:
                     pending[target] = None
-            if sum([len(each.waiting) for each in pending]) * self._bulk > MOST_STATES:
-                raise OverBudget
+            self._check_room(pending)
         self._count_finished()
         if abs(self.count.weight - 1) > 3 * _MOST_DROPPED:
             raise OverBudget
@@ -58,11 +59,9 @@ class _Sweep:
             self.count.add_tally(leap.tally, leap.weight)
         return self.count.odds()
 
-    @property
-    def _bulk(self) -> int:
-        """How much more than usual a state of this chase costs in time and memory."""
-        packing = self.machine.packing
-        return 1 + len(packing.masks) * packing.width // 1500
+    def _check_room(self, points: Iterable[Point]) -> None:
+        if sum([len(point.waiting) for point in points]) * self.machine.bulk > MOST_STATES:
+            raise OverBudget
 
     def _move_on(self, point: Point) -> None:
         machine, leaps, mask = self.machine, point.leaps, point.mask
@@ -76,25 +75,17 @@ class _Sweep:
                 continue
             leap = leaps.get(state & mask)
             if leap is None:
-                leap = machine.leap(point, state)
-                mask = point.mask
-                if machine.work + made > MOST_WORK or sum([len(each.waiting) for each in point.targets]) > MOST_STATES:
-                    raise OverBudget
+                leap, mask = machine.leap(point, state), point.mask
             leap.weight += chance
             moves = leap.moves
             made += len(moves)
             for keep, bits, share, target in moves:
                 target.waiting[state & keep | bits] += chance * share
-            if made > MOST_STATES:
-                machine.work, made = machine.work + made * self._bulk, 0
-                if (
-                    machine.work > MOST_WORK
-                    or sum([len(each.waiting) for each in point.targets]) * self._bulk > MOST_STATES
-                ):
-                    raise OverBudget
-        machine.work += made * self._bulk + _PASS_COST
-        if machine.work > MOST_WORK:
-            raise OverBudget
+            if made > _BETWEEN_CHECKS:
+                machine.spend(made)
+                self._check_room(point.targets)
+                made = 0
+        machine.spend(made + _PASS_COST)
 
     def _count_finished(self) -> None:
         machine, outcomes = self.machine, defaultdict[int, float](float)

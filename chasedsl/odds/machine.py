@@ -7,7 +7,6 @@ not multiply its work, and no rule is written a second time.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from chasedsl.engine.chase import Chase
@@ -35,10 +34,6 @@ class OverBudget(Exception):
     pass
 
 
-class TooManyBranches(OverBudget):
-    pass
-
-
 class Known:
     """What is known of one step: for each mask of fields that it has read, its branches by those fields' bits."""
 
@@ -52,11 +47,11 @@ class Known:
 class Leap:
     """All that can come of a run of steps. `weight` is how much has taken it, for the tally."""
 
-    __slots__ = ("moves", "sampler", "tally", "weight")
+    __slots__ = ("bounds", "moves", "tally", "weight")
 
     def __init__(self, moves: list[Move], tally: Tally) -> None:
         self.moves, self.tally, self.weight = moves, tally, 0.0
-        self.sampler: Any = None
+        self.bounds: list[float] | None = None
 
 
 class Point:
@@ -79,19 +74,16 @@ class Point:
 
 
 class Brancher:
-    """Answers a step's prompts in every way, one way for each run, like an odometer; or with `pick`, in one."""
+    """Answers a step's prompts in every way, one way for each run, like an odometer."""
 
     def __init__(self) -> None:
         self.path: list[list[int]] = []
         self.asked, self.chance = 0, 1.0
-        self.pick: Callable[[tuple[tuple[Throw, float], ...]], Throw] | None = None
 
     def throw(self, prompt: RollPrompt) -> Throw:
         if prompt.fixed:
             return prompt.fixed
         throws = prompt.roll.dice.throws()
-        if self.pick:
-            return self.pick(throws)
         if self.asked == len(self.path):
             self.path.append([0, len(throws)])
         throw, chance = throws[self.path[self.asked][0]]
@@ -116,13 +108,13 @@ class Brancher:
 class Machine:
     """`longest_leap` is how many links a leap may take to work out before its point goes one step at a time."""
 
-    def __init__(self, game: Game, lessons: Lessons, longest_leap: int) -> None:
+    def __init__(self, game: Game, lessons: Lessons, longest_leap: int, most_work: int) -> None:
         self.brancher = Brancher()
         self.chase = Chase(game.chase.scenario, self.brancher, narrating=False, written=game.chase.written)
         self.chase.slots = dict(game.chase.slots)
         self.packing = Packing(self.chase.slots, lessons)
         self.longest_leap = longest_leap
-        self.work = self.walked = 0
+        self.work, self.most_work = 0, most_work
         self.leaps: list[Leap] = []
         self._tallied = tallied_values(self.chase.scenario)
         self._known: dict[Step, Known] = {}
@@ -132,6 +124,16 @@ class Machine:
         statuses: list[Slot] = [("status", name, "") for name in self.chase.scenario.sides["prey"]]
         self._statuses = statuses
         self.outcome_mask = self.packing.mask_of_reads({ROUND, *statuses})
+
+    @property
+    def bulk(self) -> int:
+        """How much more than usual a state of this chase costs in time and memory."""
+        return 1 + len(self.packing.masks) * self.packing.width // 1500
+
+    def spend(self, work: int) -> None:
+        self.work += work * self.bulk
+        if self.work > self.most_work:
+            raise OverBudget
 
     def outcome(self, state: int) -> tuple[list[Any], int]:
         value = self.packing.value
@@ -156,17 +158,17 @@ class Machine:
             point = found
         return point
 
-    def after(self, point: Point, steps: tuple[Known, ...]) -> Point:
+    def _after(self, point: Point, steps: tuple[Known, ...]) -> Point:
         found = point.after.get(steps)
         if found is None:
             assert point.rest
             found = point.after[steps] = self._pushed(steps, point.rest)
         return found
 
-    def run(self, known: Known, state: int) -> tuple[int, Branch]:
+    def _run(self, known: Known, state: int) -> tuple[int, Branch]:
         """Run a step once, with the brancher's present answers. Gives the mask of what it read, and what came of it."""
         chase, packing = self.chase, self.packing
-        self.work += RUN_COST
+        self.spend(RUN_COST)
         packing.load(state)
         try:
             chase.run(known.step)
@@ -190,13 +192,13 @@ class Machine:
         mask, found = 0, []
         self.brancher.path, self.brancher.asked, self.brancher.chance = [], 0, 1.0
         while True:
-            read, branch = self.run(known, state)
+            read, branch = self._run(known, state)
             mask |= read
             found.append(branch)
             if not self.brancher.turn_over():
                 break
             if len(found) > MOST_BRANCHES:
-                raise TooManyBranches
+                raise OverBudget
         known.branches.setdefault(mask, {})[state & mask] = found
         return mask, found
 
@@ -212,13 +214,13 @@ class Machine:
             if mask & ~point.mask:
                 point.mask |= mask
                 point.leaps.clear()
-        self.work += LINK_COST + len(point.shapes)
+        self.spend(LINK_COST + len(point.shapes))
         point.leaps[state & point.mask] = leap
         return leap
 
     def _work_out(self, start: Point, state: int) -> tuple[int, Leap]:
         """Follow every branch until another actor's step comes up, or the next round."""
-        read = links = 0
+        read = links = looked = 0
         tally: dict[Any, float] = {}
         going: dict[tuple[Point, int, int], float] = {(start, state, -1): 1.0}
         landed: dict[tuple[Point, int, int], float] = defaultdict(float)
@@ -230,6 +232,7 @@ class Machine:
                     links += 1
                     known = point.known
                     assert known
+                    looked += len(known.branches)
                     for mask, table in known.branches.items():
                         if branches := table.get(now & mask):
                             break
@@ -241,7 +244,7 @@ class Machine:
                         share *= chance
                         for what, amount in counted:
                             tally[what] = tally.get(what, 0.0) + amount * share
-                        then = point.after.get(steps) or self.after(point, steps)
+                        then = point.after.get(steps) or self._after(point, steps)
                         goes_on = then.depth > 1 and then.actor in ours
                         if not goes_on:
                             landed[then, now & keep | bits, kept & keep] += share
@@ -251,10 +254,10 @@ class Machine:
                         break
                     point, now, kept = then, now & keep | bits, kept & keep
             if going and links >= self.longest_leap:
-                self.work += links * LINK_COST
+                self.spend(links * LINK_COST + looked)
                 start.single = True
                 return self._work_out(start, state)
-        self.work += links * LINK_COST
+        self.spend(links * LINK_COST + looked)
         moves: dict[tuple[int, int, Point], float] = defaultdict(float)
         for (point, now, kept), chance in landed.items():
             kept &= ~read  # these bits are known, and setting them outright lets equal results merge

@@ -1,22 +1,31 @@
-"""Sampled odds, for a chase with too many states: seeded walks over the same table of moves."""
+"""Sampled odds, for a chase with too many states to hold.
+
+Seeded walks over the table of moves are much faster than play, as long as states repeat. Where they do not, the
+chases are simply played.
+"""
 
 from bisect import bisect
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import accumulate
 from random import Random
 
-from chasedsl.engine.play import Game, LoopWatch
-from chasedsl.odds.machine import Known, Machine, Point, TooManyBranches
+from chasedsl.engine.frame import Step
+from chasedsl.engine.play import Game
+from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
+from chasedsl.odds.machine import Machine, OverBudget
 from chasedsl.odds.packing import Lessons, StartAgain
-from chasedsl.odds.result import Count, Odds, Tally
+from chasedsl.odds.result import Count, Odds, tallied_values, tally_of
 from chasedsl.problems import fault
-from chasedsl.rules.dice import Throw
+from chasedsl.rules.dice import Dice, Throw
 
 USUAL_SAMPLES = 20_000
 FEWEST_SAMPLES = 20
-MOST_WORK = 12_000_000
-_REMEMBERED_WORK = 15_000_000
-_STEP_COST, _LONGEST_LEAP = 3, 400
+MOST_WORK = 30_000_000
+_MOST_LEARNING, _TRIAL, _POOR_RETURN = 14_000_000, 6_000_000, 30
+_WALK_COST, _PLAY_COST, _LONGEST_LEAP, _LONGEST_ROUND = 3, 60, 400, 20_000
+
+Chance = Callable[[], float]
 
 
 class _OutOfTime(Exception):
@@ -25,95 +34,101 @@ class _OutOfTime(Exception):
 
 def sample(game: Game, samples: int | None, seed: int, progress: Callable[[int, int], None] | None) -> Odds:
     """Without a number of `samples`, the usual number, or as many as the budget allows."""
-    walker, count = _Walker(game, seed, None if samples else MOST_WORK), Count(game)
+    sampler = _Sampler(game, seed, None if samples else MOST_WORK)
     wanted, done = samples or USUAL_SAMPLES, 0
     try:
-        while done < wanted and (samples or done < FEWEST_SAMPLES or walker.work < MOST_WORK):
-            walker.add_one(count)
+        while done < wanted and (samples or done < FEWEST_SAMPLES or sampler.work < MOST_WORK):
+            sampler.add_one()
             done += 1
             if progress and (done < 100 or done % 100 == 0):
-                progress(done, wanted if samples else min(wanted, max(done, done * MOST_WORK // max(1, walker.work))))
+                progress(done, wanted if samples else min(wanted, max(done, done * MOST_WORK // max(1, sampler.work))))
     except _OutOfTime:
         if done < FEWEST_SAMPLES:
             path = game.chase.scenario.outline.bundle.main.source.path
             hint = "lower its limit of rounds, or ask for --samples N and wait"
             raise fault("this chase takes too long to play for its odds to be estimated", path, hint) from None
-    return count.odds(done)
+    return sampler.count.odds(done)
 
 
-class _Walker:
+class _Sampler:
     def __init__(self, game: Game, seed: int, budget: int | None) -> None:
-        self.game, self.lessons, self.budget = game, Lessons(), budget
+        self.game, self.budget, self.count = game, budget, Count(game)
         self.random = Random(seed)  # only random() is used: it alone is the same in every version of Python
-        self.earlier_work = 0
-        self.machine = Machine(game, self.lessons, _LONGEST_LEAP)
-        self.wild: set[Known] = set()
+        self.lessons = Lessons()
+        self.machine: Machine | None = Machine(game, self.lessons, _LONGEST_LEAP, _TRIAL)
+        self.work = self.walked = 0
 
-    @property
-    def work(self) -> int:
-        return self.earlier_work + self.machine.work
-
-    def _forget(self) -> None:
-        self.earlier_work, self.wild = self.work, set()
-        self.machine = Machine(self.game, self.lessons, _LONGEST_LEAP)
-
-    def add_one(self, count: Count) -> None:
+    def add_one(self) -> None:
         # A walk that must start again repeats its numbers, or the chases that teach a lesson would go uncounted.
         seed = self.random.random()
-        while True:
+        while machine := self.machine:
+            before = machine.work
+            machine.most_work = min(_MOST_LEARNING, _TRIAL + _POOR_RETURN * self.walked)
             try:
-                state, tallies = self._walk(Random(seed).random)
-                break
+                return self._walk(machine, Random(seed).random)
             except StartAgain:
-                self._forget()
-        count.add(*self.machine.outcome(state), 1)
-        for tally in tallies:
-            count.add_tally(tally, 1)
-        if self.machine.work - self.machine.walked > _REMEMBERED_WORK:
-            self._forget()
+                self.machine = Machine(self.game, self.lessons, _LONGEST_LEAP, _TRIAL)
+            except OverBudget:
+                self.machine = None
+            finally:
+                self.work += machine.work - before
+        self._play(Random(seed).random)
 
-    def _walk(self, random: Callable[[], float]) -> tuple[int, list[Tally]]:
-        machine, loops = self.machine, LoopWatch()
-        point, state, tallies, steps = machine.start, 0, [], 0
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.budget and self.work > 1.3 * self.budget:
+            raise _OutOfTime
+
+    def _walk(self, machine: Machine, chance: Chance) -> None:
+        point, state, tallies, steps, round_began = machine.start, 0, [], 0, 0
         while point.known:
             steps += 1
             if point.depth == 1:
-                loops.start_again()
-                if self.budget and self.work + steps * _STEP_COST > 2 * self.budget:
-                    raise _OutOfTime
-            elif steps > 1000:
-                loops.saw(point.known.step, ())
-            leap = point.leaps.get(state & point.mask)
-            if leap is None and point.known not in self.wild:
-                try:
-                    leap = machine.leap(point, state)
-                except TooManyBranches:
-                    self.wild |= {point.known} if point.single else set()
-                    point.single = True
-                    continue
-            if leap is None:
-                point, state, tally = self._single_step(point, state, random)
-            else:
-                moves, tally = leap.moves, leap.tally
-                if len(moves) > 1 and leap.sampler is None:
-                    leap.sampler = list(accumulate(move[2] for move in moves))[:-1]
-                keep, bits, _, point = moves[bisect(leap.sampler, random())] if leap.sampler else moves[0]
-                state = state & keep | bits
-            if tally:
-                tallies.append(tally)
-        machine.work += steps * _STEP_COST
-        machine.walked += steps * _STEP_COST
-        return state, tallies
+                round_began = steps
+            elif steps - round_began > _LONGEST_ROUND:  # play will say which rules never end
+                raise OverBudget
+            leap = point.leaps.get(state & point.mask) or machine.leap(point, state)
+            moves = leap.moves
+            if leap.bounds is None:
+                leap.bounds = list(accumulate(move[2] for move in moves))[:-1]
+            keep, bits, _, point = moves[bisect(leap.bounds, chance())] if leap.bounds else moves[0]
+            state = state & keep | bits
+            if leap.tally:
+                tallies.append(leap.tally)
+        self.walked += steps * _WALK_COST
+        self.spend(steps * _WALK_COST * machine.bulk)
+        self.count.add(*machine.outcome(state), 1)
+        for tally in tallies:
+            self.count.add_tally(tally, 1)
 
-    def _single_step(self, point: Point, state: int, random: Callable[[], float]) -> tuple[Point, int, Tally]:
-        """A step with too many ways to go is simply played."""
+    def _play(self, chance: Chance) -> None:
+        game = _Played(self.game, chance, self.spend)
+        game.play()
+        scenario = game.chase.scenario
+        self.count.add([game.chase.status(name) for name in scenario.sides["prey"]], game.chase.round, 1)
+        self.count.add_tally(tally_of(game.events, tallied_values(scenario)), 1)
 
-        def pick(throws: tuple[tuple[Throw, float], ...]) -> Throw:
-            return throws[bisect(list(accumulate(chance for _, chance in throws))[:-1], random())][0]
 
-        machine = self.machine
-        assert point.known
-        machine.brancher.pick = pick
-        _, (keep, bits, steps, _, tally) = machine.run(point.known, state)
-        machine.brancher.pick = None
-        return machine.after(point, steps), state & keep | bits, tally
+class _Played(Game):
+    """The rest of a game, with every open roll left to chance."""
+
+    def __init__(self, start: Game, chance: Chance, spend: Callable[[int], None]) -> None:
+        super().__init__(start.chase.scenario, None, narrating=False, written=start.chase.written)
+        self.chase.slots, self.stack = dict(start.chase.slots), list(start.stack)
+        self.chase.answerer, self.chance, self.spend = self, chance, spend
+
+    def run(self, step: Step) -> None:
+        self.spend(_PLAY_COST)
+        self.chase.run(step)
+
+    def throw(self, prompt: RollPrompt) -> Throw:
+        dice = prompt.roll.dice
+        return prompt.fixed or dice.throws()[bisect(_bounds(dice), self.chance())][0]
+
+    def choose(self, prompt: ChoicePrompt) -> int:
+        return prompt.default
+
+
+@lru_cache(maxsize=1024)
+def _bounds(dice: Dice) -> list[float]:
+    return list(accumulate(chance for _, chance in dice.throws()))[:-1]

@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from helpers import exactly, write
+
+ONE_ROLL = """
+    rules distance
+    distance 2
+    limit 1 round
+    pursuer Ash: athletics 50
+    prey Thief
+    rule "Keen"
+      skill +20 for Ash
+"""
+
+
+def caught(odds):
+    return odds["actors"]["Thief"]["caught"]
+
+
+def answer(chase, *args, script=ONE_ROLL):
+    done = chase("odds", write("a.chase", script), "--json", *args)
+    assert done.err == ""
+    return json.loads(done.out)
+
+
+def test_json(chase):
+    odds = answer(chase)
+    assert (odds["method"], odds["mean_rounds"], "samples" in odds) == ("exact", 1, False)
+    assert odds["actors"] == {"Thief": exactly({"caught": 0.7, "escaped": 0.3, "undecided": 0})}
+    estimate = answer(chase, "--samples", 400)
+    assert (estimate["method"], estimate["samples"], estimate["margin"]) == ("sampled", 400, exactly(0.049))
+
+
+@pytest.mark.parametrize(
+    ("term", "chances"),
+    [
+        ("distance 1..3", [0.7, 0.7, 0]),
+        ("athletics 41..39 for Ash", [0.61, 0.6, 0.59]),
+        ("athletics 41..42 for pursuers", [0.61, 0.62]),
+        ("skill -1..1 for Ash", [0.69, 0.7, 0.71]),
+        ("limit 1..2 rounds", [0.7, 0.7 + 0.3 * 0.9 * 0.7]),
+    ],
+)
+def test_vary(chase, term, chances):
+    assert [caught(odds) for odds in answer(chase, "--vary", term)["vary"].values()] == exactly(chances)
+
+
+@pytest.mark.parametrize(
+    ("args", "before", "after"),
+    [
+        (["--without", "keen"], 0.7, 0.5),
+        (["--with", "Keen"], 0.5, 0.7),
+        (["--with", "abilities"], 0.7, 0.7),
+    ],
+)
+def test_with_and_without(chase, args, before, after):
+    assert [caught(odds) for odds in answer(chase, *args).values()] == exactly([before, after])
+
+
+def test_without_a_variant_whose_words_the_script_uses(chase):
+    script = ONE_ROLL.replace("rules distance", "rules distance with abilities").replace("50", "50, lucky")
+    assert [caught(odds) for odds in answer(chase, "--without", "abilities", script=script).values()] == exactly(
+        [0.91, 0.7]
+    )
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "saying"),
+    [
+        (["--vary", "distance 3"], 2, "a range of numbers"),
+        (["--vary", "distance 1..9999"], 2, "at most 50"),
+        (["--vary", "distnce 1..3"], 1, 'did you mean "distance"?'),
+        (["--vary", "athletics 80..99 for Ash"], 1, "from 10 to 90"),
+        (["--vary", "gain ground 1..2 for Ash"], 1, "only a term"),
+        (["--without", "Kean"], 1, 'did you mean "Keen"?'),
+        (["--without", "criticals"], 2, "does not use"),
+        (["--with", "tilts"], 1, "not of rules distance"),
+    ],
+)
+def test_a_question_that_makes_no_sense(chase, args, status, saying):
+    done = chase("odds", write("a.chase", ONE_ROLL), *args)
+    assert (done.status, saying in done.err) == (status, True)
+
+
+def test_a_balance_line_is_a_test(chase):
+    assert (
+        chase("test", write("a.chase", "balance Thief caught 70% to 70%\n" + ONE_ROLL.replace("    ", ""))).status == 0
+    )
+    done = chase("test", write("a.chase", "balance Thief escaped 40% to 60.5%\n" + ONE_ROLL.replace("    ", "")))
+    assert "a.chase:1:1: error: expected Thief escaped 40% to 60.5% of the time, but it is 30.0%" in done.err
+
+
+def test_the_pages(chase, text_snapshot):
+    questions = [
+        ["barrow-king"],
+        ["pickpocket", "--reroll", "--vary", "distance 3..6"],
+        ["getaway", "--without", "Bodywork", "--samples", 200],
+    ]
+    assert "\n".join(chase("odds", *args).out for args in questions) == text_snapshot
