@@ -12,7 +12,7 @@ from chasedsl.cli import console
 from chasedsl.problems import ChaseError, Problem
 from chasedsl.text import did_you_mean
 
-COMMANDS = ("run", "odds", "sheet", "check", "test", "replay", "examples", "new", "rules", "plugins")
+COMMANDS = ("run", "play", "odds", "sheet", "check", "test", "replay", "export", "examples", "new", "rules", "plugins")
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 

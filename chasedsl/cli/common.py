@@ -9,7 +9,8 @@ import click
 from chasedsl.about import data_folder
 from chasedsl.cli import console
 from chasedsl.engine.carry import Carried, carried_from
-from chasedsl.engine.log import already_there, read_log
+from chasedsl.engine.log import read_log
+from chasedsl.engine.saving import already_there
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import installed
 from chasedsl.script.files import is_script
@@ -88,7 +89,7 @@ def shell_word(path: Path) -> str:
     return inert(shlex.quote(str(path)))
 
 
-def _complete_script(ctx: click.Context, param: click.Parameter, typed: str) -> Sequence[Any]:
+def complete_script(ctx: click.Context, param: click.Parameter, typed: str) -> Sequence[Any]:
     from click.shell_completion import CompletionItem
 
     names = [name for name in examples() if typed and name.startswith(typed)]
@@ -96,7 +97,7 @@ def _complete_script(ctx: click.Context, param: click.Parameter, typed: str) -> 
     return [CompletionItem(typed, type="file")] if has_files else names
 
 
-script_argument = click.argument("script", type=PATH, metavar="FILE", shell_complete=_complete_script)
+script_argument = click.argument("script", type=PATH, metavar="FILE", shell_complete=complete_script)
 paths_argument = click.argument("paths", type=PATH, nargs=-1, required=True, metavar="PATH...")
 after_option = click.option(
     "--after", type=PATH, metavar="LOG", help="Carry wounds, conditions and the like over from an earlier chase."

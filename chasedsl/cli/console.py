@@ -17,7 +17,7 @@ from chasedsl.text import width
 from chasedsl.views.page import COLUMNS, Line, as_text
 
 _PLAIN = {"█": "#", "░": ".", "→": "->", "│": "|", "═": "=", "÷": "/", "…": "...", "“": '"', "”": '"', "’": "'"}
-_PLAIN |= {"‘": "'", "–": "-", "—": "--", "−": "-"}
+_PLAIN |= {"‘": "'", "–": "-", "—": "--", "−": "-", "─": "-", "·": "-", "◂": "<"}
 
 debug_option = click.option("--debug", is_flag=True, expose_value=False, help="Show a failing plugin's traceback.")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from chasedsl.cli import common, console
-from chasedsl.engine.log import write_file
+from chasedsl.engine.saving import write_file
 from chasedsl.problems import fault
 from chasedsl.script.files import from_disk, gather, read_source
 from chasedsl.script.syntax import spelt

@@ -6,7 +6,7 @@ from string import Template
 import click
 
 from chasedsl.cli import common, console
-from chasedsl.engine.log import write_file
+from chasedsl.engine.saving import write_file
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import installed
 from chasedsl.rules.rulebook import Declared, catalogue

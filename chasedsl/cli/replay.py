@@ -1,3 +1,5 @@
+import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -5,19 +7,23 @@ import click
 
 from chasedsl.cli import common, console
 from chasedsl.engine.log import read_log
-from chasedsl.engine.state import fold
+from chasedsl.engine.saving import is_being_written
+from chasedsl.engine.state import ENDED, fold
 from chasedsl.problems import fault
-from chasedsl.views.transcript import transcript
+from chasedsl.views.page import Line, line, shared_start
+from chasedsl.views.players import public
+from chasedsl.views.transcript import Narrator, transcript
 
 
 @click.command("replay")
 @click.argument("path", type=common.PATH, metavar="LOG")
 @click.option("--round", "last", type=click.IntRange(0), metavar="N", help="Stop at the end of this round.")
 @click.option("--json", "as_json", is_flag=True, help="Print the state in place of the transcript.")
+@click.option("--follow", is_flag=True, help="Keep up with a game that is being played: a second screen.")
 @common.view_option
 @common.format_option
 @console.debug_option
-def command(path: Path, last: int | None, as_json: bool, view: Any, format: Any) -> None:
+def command(path: Path, last: int | None, as_json: bool, follow: bool, view: Any, format: Any) -> None:
     """Print the transcript of a log.
 
     It needs neither the script nor its plugins.
@@ -26,9 +32,15 @@ def command(path: Path, last: int | None, as_json: bool, view: Any, format: Any)
     Example:
       chase run pickpocket --log night.jsonl
       chase replay night.jsonl --round 1
+      chase replay night.jsonl --follow --view players
     """
     if as_json and format == "markdown":
         raise click.UsageError("--json and --format markdown ask for different things; give one")
+    if follow and (as_json or last is not None or format == "markdown"):
+        raise click.UsageError("--follow goes with --view, and no other option")
+    if follow:
+        _follow(path, view)
+        return
     log = read_log(path)
     console.report(log.warnings)
     if last is not None:
@@ -41,3 +53,30 @@ def command(path: Path, last: int | None, as_json: bool, view: Any, format: Any)
         console.write(
             transcript(log, view=view, format=format, colour=console.wants_colour(), columns=console.columns())
         )
+
+
+def _follow(path: Path, view: str) -> None:
+    """Show the story as it grows, until the chase is over and the GM has left."""
+    told: list[Line] = []
+    seen = None
+    while True:
+        log = read_log(path)
+        events = tuple(public(log.events)) if view == "players" else log.events
+        story = list(Narrator().tell(events))
+        same = shared_start(told, story)
+        if same < len(told) and sys.stdout.isatty():
+            click.clear()
+            same = 0
+        elif same < len(told):
+            console.show([line(("The GM takes something back.", "faint"))])
+        console.show(story[same:])
+        told, is_over = story, bool(fold(log.events).slots.get(ENDED))
+        while seen == (seen := _stamp(path)):
+            if is_over and not is_being_written(path) and seen == _stamp(path):
+                return
+            time.sleep(0.1)
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns

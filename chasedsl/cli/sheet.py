@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from chasedsl.cli import common, console
-from chasedsl.engine.log import write_file
+from chasedsl.engine.saving import write_file
 from chasedsl.odds import odds_of
 from chasedsl.problems import ChaseError, Problem
 from chasedsl.script.load import load

@@ -9,7 +9,7 @@ from chasedsl.engine import cast, effects, moments, rolls, turns, values
 from chasedsl.engine.events import ConditionLost, Remembered, TextSaid, ValueExplained, ValueSet
 from chasedsl.engine.frame import Frame, Step
 from chasedsl.engine.prompts import Answerer, ChoicePrompt, Pick
-from chasedsl.engine.state import ACTING, BLOCK, OPTION, OVER, ROUND, SECTION, SETTLED, SIDES_TURN
+from chasedsl.engine.state import ACTING, BLOCK, ENDED, OPTION, OVER, ROUND, SECTION, SETTLED, SIDES_TURN
 from chasedsl.engine.terms import Held, Resolver, time_condition
 from chasedsl.problems import ChaseError, Place, fault
 from chasedsl.rules.dice import Dice
@@ -350,7 +350,9 @@ class Chase(Frame):
             if key(clause.value) in labels:
                 return labels.index(key(clause.value))
         prompt = ChoicePrompt(actor, question, tuple(Pick(*each) for each in clauses.items()), default)
-        return default if self.supposed else self.answerer.choose(prompt)
+        # Outside a round there is no action to write an answer on.
+        in_a_round = not self.narrating or (self.round and not self.read(ENDED))
+        return default if self.supposed or not in_a_round else self.answerer.choose(prompt)
 
     # Telling
 

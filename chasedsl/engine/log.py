@@ -11,7 +11,8 @@ from chasedsl.about import __version__
 from chasedsl.engine.carry import Carried
 from chasedsl.engine.events import AnyEvent, Entry, Event, RoundStarted
 from chasedsl.engine.play import Run
-from chasedsl.problems import ChaseError, Place, Problem, Source, fault, file_fault
+from chasedsl.engine.saving import write_file
+from chasedsl.problems import Place, Problem, Source, fault, file_fault
 from chasedsl.script.files import Stored, is_script
 from chasedsl.script.scenario import Scenario
 
@@ -48,12 +49,14 @@ class Rewound(Entry, frozen=True):
 
 
 class Answered(Entry, frozen=True):
-    """What the GM typed in live play, and the changes to the script that it came to. The `events` lines that follow
-    are its outcome, and it counts only once they are all there.
+    """What the GM typed in live play, and the `edits` to the script that it came to; or an undo, which `moves` -1.
+
+    The next `lines` lines are its outcome, and it counts only once they are all there.
     """
 
     typed: str
     edits: tuple[Any, ...] = ()
+    moves: int = 0
     lines: int = 0
 
 
@@ -96,43 +99,6 @@ def encoded(entries: Iterable[Entry]) -> bytes:
 
 def write_log(log: Log, path: str | os.PathLike[str], *, force: bool = False) -> None:
     write_file(Path(path), encoded((log.header, *log.events)), "log", force=force)
-
-
-def write_file(path: Path, data: bytes, what: str, *, force: bool) -> None:
-    """Write all of a file or none of it. Without `force`, one that exists is left alone."""
-    temporary = path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp") if path.name else path
-    created = False
-    try:
-        if path.exists() and not path.is_file() and not path.is_dir():  # /dev/stdout and its kind
-            path.write_bytes(data)
-            return
-        if not force:
-            path.open("xb").close()
-            created = True
-        target = path.resolve()
-        temporary = target.with_name(temporary.name)
-        with temporary.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.is_file():
-            temporary.chmod(target.stat().st_mode)
-        temporary.replace(target)
-    except BaseException as error:
-        for leftover in (temporary, *([path] if created else [])):
-            if leftover.is_file():
-                leftover.unlink()
-        if isinstance(error, FileExistsError):
-            raise already_there(path, what) from None
-        if isinstance(error, OSError):
-            raise file_fault(error, f"write this {what}", path) from None
-        raise
-
-
-def already_there(path: Path, what: str) -> ChaseError:
-    if path.is_dir():
-        return fault(f"cannot write this {what}: it is a folder", str(path))
-    return fault("this file already exists", str(path), f"give the {what} another name, or add --force to replace it")
 
 
 def read_log(path: str | os.PathLike[str]) -> Log:

@@ -90,7 +90,7 @@ def _blocks(chase: Chase) -> tuple[Block, ...]:
 
 
 def _draws(chase: Chase) -> tuple[Clause, ...]:
-    return tuple(clause for block in reversed(_blocks(chase)) for clause in block.drew)
+    return _blocks(chase)[-1].drew or chase.scenario.every_round.drew
 
 
 def _open(chase: Chase, actor: None) -> None:

@@ -177,12 +177,14 @@ def _apply_terms(chase: Chase, actor: str, clauses: Sequence[Clause], cause: str
 def prospects(chase: Chase, actor: str, option: Option | None) -> Prospects:
     with chase.supposing():
         roll = preview(chase, actor, option)
-        if roll is None:
-            return Prospects(None)
-        success = progress = 0.0
-        for throw, chance in roll.dice.throws():
-            with chase.supposing():
-                result = _judge(chase, actor, roll, Throw(throw.score + roll.bonus, throw.retried))
-            success += chance * result.success
-            progress += chance * result.progress
-        return Prospects(roll, success, progress)
+        return chances(chase, actor, roll) if roll else Prospects(None)
+
+
+def chances(chase: Chase, actor: str, roll: Roll) -> Prospects:
+    success = progress = 0.0
+    for throw, chance in roll.dice.throws():
+        with chase.supposing():
+            result = _judge(chase, actor, roll, Throw(throw.score + roll.bonus, throw.retried))
+        success += chance * result.success
+        progress += chance * result.progress
+    return Prospects(roll, success, progress)

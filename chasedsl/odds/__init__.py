@@ -12,7 +12,7 @@ from chasedsl.odds.sampled import sample
 from chasedsl.rules.rulebook import blaming
 from chasedsl.script.scenario import Scenario
 
-__all__ = ["Odds", "odds_from", "odds_of"]
+__all__ = ["Odds", "Progress", "odds_from", "odds_of"]
 
 Progress = Callable[[int, int], None]
 

@@ -49,13 +49,15 @@ class Term(Phrased, kw_only=True, frozen=True, eq=False):
     """Something that holds in the block where it is written.
 
     `of_roll`: as an effect it holds for one roll. `approach`: an action that has it takes no option by itself.
-    `fixed`: it cannot change once the chase has begun. `default` may be a function of the chase and the actor.
+    `fixed`: it cannot change once the chase has begun. `ambient`: typed in live play, it is for everyone.
+    `default` may be a function of the chase and the actor.
     """
 
     default: Any = None
     of_roll: bool = False
     approach: bool = False
     fixed: bool = False
+    ambient: bool = False
 
 
 class Flag(Term, kw_only=True, frozen=True, eq=False):

@@ -39,11 +39,11 @@ def declared_name(reader: Reader, section: Section) -> str:
         raise fault(f"this {section.kind} has no name", section.place, f"write it like this: {section.kind} Mira")
     with reader.collecting():
         if [token.kind for token in head] != ["text"]:
-            _check_bare_name(reader, section.kind, head)
+            check_bare_name(reader, section.kind, head)
     return reader.names.by_key[key(name_in(head))]
 
 
-def _check_bare_name(reader: Reader, kind: str, head: Phrase) -> None:
+def check_bare_name(reader: Reader, kind: str, head: Phrase) -> None:
     keys, vocabulary = keys_of(head), reader.vocabulary
     quote = f"put the name in quotes: {kind} {quoted(spelt(head))}"
     for at in range(1, min(len(head), MOST_NAME_WORDS)):
@@ -87,13 +87,16 @@ def merged_actors(blocks: list[Block], reader: Reader) -> dict[str, Actor]:
             if role:
                 del actors[block.title]
             actors[block.title] = Actor(block.title, role or earlier.role, overlaid(earlier.block, block))
-    for clause in reader.joiners:
+    declared = list(actors)
+    for clause in sorted(
+        reader.joiners, key=lambda clause: declared.index(clause.value[0]) if clause.value[0] in actors else -1
+    ):
         name, role = clause.value[0], core.ROLES[clause.value[1]]
-        actor = actors[name]
-        if actor.role and (not actor.joins or actor.role != role):
+        actor = actors.get(name)
+        if actor and actor.role and (not actor.joins or actor.role != role):
             hint = f'one who joins later is declared as "actor {name}", and joins one side only'
             reader.problems.append(Problem(f"{name} already has a part in this chase", clause.place, hint))
-        elif not actor.role:
+        elif actor and not actor.role:
             del actors[name]
             actors[name] = Actor(name, role, actor.block, joins=True)
     return actors

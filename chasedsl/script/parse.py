@@ -85,6 +85,21 @@ def parse(source: Source) -> tuple[Script, list[Problem]]:
     return Script(source, tuple(lines)), problems + ([_stray_comma(comma)] if comma else [])
 
 
+def parse_clauses(source: Source) -> Line | None:
+    """One line as the clauses of an action, if it can be read so: there, `option "X"` takes one and declares none."""
+    reader = _LineReader(source, 1)
+    clauses = reader.continuation(source.text)
+    return Line("plain", place_of(clauses[0]), clauses=tuple(clauses)) if clauses else None
+
+
+def lexed(text: str, start: str) -> tuple[list[tuple[str, str]], str]:
+    """The kinds and spellings of a good line's tokens, punctuation and all, and its comment."""
+    parser, comments = _parser()
+    comments.clear()
+    tokens = [(token.type, token.value) for token in parser.parse_interactive(text, start).iter_parse()]
+    return tokens, comments[-1].value if comments else ""
+
+
 def _stray_comma(comma: Place) -> Problem:
     return Problem("this line ends in a comma, but no more clauses follow it", comma, "remove the comma")
 

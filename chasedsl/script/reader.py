@@ -136,7 +136,7 @@ class Reader:
             raise fault(complaint, place_of(words))
 
     def _holding_effects(self, phrase: Phrase, match: Match) -> Clause:
-        """A term such as `stakes 1 lethal and skip for prey`, whose last `for` is the term's own."""
+        """A term such as `stakes 1 lethal and skip for prey`. Its last `for`, and what follows that, are its own."""
         start = match.captures[-1].start
         if start < len(phrase) and keys_of(phrase[start : start + 1]) == keys_of(phrase[:1]):
             raise fault(f'"{phrase[0].raw}" is written twice', place_of(phrase))
@@ -149,7 +149,8 @@ class Reader:
         if who and who.group in ("actor", "opponent"):
             last, who = words, None
         clauses = [self.clause(part, "effects") for part in (*parts, last)]
-        if rounds is not None and can_last(clauses[-1]):
+        after_for = who and keys_of(ending)[: len(words)] == keys_of(words)
+        if rounds is not None and can_last(clauses[-1]) and not after_for:
             clauses[-1], rounds = self._kept(replace(clauses[-1], rounds=rounds)), None
         effects = self.effects_of(clauses, concerned=True)
         words_only = (

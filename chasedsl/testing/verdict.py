@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from chasedsl.engine.audit import audit
-from chasedsl.engine.log import write_file
 from chasedsl.engine.play import Game, play
 from chasedsl.engine.prompts import RollPrompt
+from chasedsl.engine.saving import write_file
 from chasedsl.odds import odds_of
 from chasedsl.problems import ChaseError, Problem, fault, file_fault, in_order
 from chasedsl.rules.plugins import Plugin

@@ -61,12 +61,15 @@ def _outcomes(answers: Sequence[Odds]) -> Sequence[str]:
     return OUTCOMES if undecided else OUTCOMES[:2]
 
 
-def odds_lines(title: str, odds: Odds, remark: str = "") -> Iterator[Line]:
+def odds_lines(title: str, odds: Odds, remark: str = "", *, brief: bool = False) -> Iterator[Line]:
     yield from _top(title, [odds], remark)
     yield from _heading("Who gets away")
     outcomes = _outcomes([odds])
     rows = [[name, *(percent(found[outcome]) for outcome in outcomes)] for name, found in odds.actors.items()]
     yield from table([["", *outcomes], *rows], [found["escaped"] for found in odds.actors.values()])
+    if brief:
+        yield line(f"It should end in round {odds.mean_rounds:.1f}, on average.", depth=1)
+        return
     if len(odds.actors) > 1:
         yield from _heading("How many are caught")
         likely = [

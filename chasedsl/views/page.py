@@ -1,7 +1,7 @@
 """Lines with a meaning, and how they look on a terminal and in Markdown. The GM's words stay mere text in both."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -20,11 +20,12 @@ _BAR = 20
 
 
 class Line(Struct, frozen=True):
-    """A "row" is aligned with its neighbours, so it is never wrapped."""
+    """A "row" is aligned with its neighbours, so it is never wrapped. Other lines go on `hangs` further in."""
 
     parts: tuple[tuple[str, Style], ...] = ()
     depth: int = 0
     kind: Kind = "text"
+    hangs: int = 2
 
 
 GAP = Line(kind="gap")
@@ -33,6 +34,13 @@ GAP = Line(kind="gap")
 def line(*parts: str | tuple[str, Style], depth: int = 0, kind: Kind = "text") -> Line:
     styled: Iterator[tuple[str, Style]] = ((part, "") if isinstance(part, str) else part for part in parts)
     return Line(tuple((inert(text), style) for text, style in styled if text), depth, kind)
+
+
+def shared_start(old: Sequence[object], new: Sequence[object]) -> int:
+    """How many items two sequences begin with alike."""
+    return next(
+        (n for n, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), min(len(old), len(new))
+    )
 
 
 def bar(value: float, full: float, cells: int | None = None) -> str:
@@ -50,19 +58,19 @@ def as_text(lines: Iterable[Line], *, colour: bool = False, columns: int = COLUM
 
 def _rows(line: Line, colour: bool, columns: int) -> Iterator[str]:
     indent = "  " * line.depth + ("│ " if line.kind == "aloud" else "")
-    hanging = indent if line.kind == "aloud" else indent + "  "
-    room = max(20, columns - len(hanging))
-    fits = line.kind == "row" or sum(width(text) for text, _ in line.parts) <= room
-    for number, row in enumerate([line.parts] if fits else _wrapped(line.parts, room)):
+    hanging = indent if line.kind == "aloud" else indent + " " * line.hangs
+    room, extra = max(20, columns - len(hanging)), len(hanging) - len(indent)
+    fits = line.kind == "row" or sum(width(text) for text, _ in line.parts) <= room + extra
+    for number, row in enumerate([line.parts] if fits else _wrapped(line.parts, room, extra)):
         shown = "".join(f"\x1b[{_ANSI[style]}m{text}\x1b[0m" if colour and style else text for text, style in row)
         yield ((hanging if number else indent) + shown).rstrip(" ")
     if line.kind == "title":
         yield "═" * min(room, sum(width(text) for text, _ in line.parts))
 
 
-def _wrapped(parts: Iterable[tuple[str, Style]], room: int) -> Iterator[list[tuple[str, Style]]]:
+def _wrapped(parts: Iterable[tuple[str, Style]], room: int, extra: int) -> Iterator[list[tuple[str, Style]]]:
     row: list[tuple[str, Style]] = []
-    used = 0
+    used = -extra
     for text, style in parts:
         for word in _words(text, room):
             if used + width(word.rstrip(" ")) > room and row:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from chasedsl.rules.words import (
     BlockKind,
     Condition,
@@ -71,7 +73,7 @@ def reference_lines(words: Iterable[Word]) -> Iterator[Line]:
         yield line((heading, "heading"), kind="heading")
         for help, forms in rows.items():
             yield line((", ".join(forms), "name"), depth=1)
-            yield line(help, depth=3)
+            yield replace(line(help, depth=3), hangs=0)
 
 
 def reference_tables(words: Iterable[Word]) -> str:

@@ -85,6 +85,7 @@ WORDS: tuple[Word, ...] = (
             f"{severity} complications",
             f"Draws each unnamed {severity} complication from a table.",
             forms=[f"{severity} complications/complication {{table}}"],
+            ambient=True,
         )
         for severity in SEVERITIES
     ),

@@ -73,7 +73,7 @@ WORDS: tuple[Word, ...] = (
         )
         for kind in DAMAGE
     ),
-    Trait("base target", "What the target starts from. Default: 5.", low=1, default=5),
+    Trait("base target", "What the target starts from. Default: 5.", low=1, default=5, ambient=True),
     Term(
         "target", 'Sets the target outright, or changes it: `target +1 "Bad knee"`.', forms=["target {amount}"], low=1
     ),
@@ -88,7 +88,7 @@ WORDS: tuple[Word, ...] = (
         },
     ),
     Flag("tireless", "The opponent's target is +2."),
-    Trait("danger", "Adds to the target.", low=0, high=3, default=0),
+    Trait("danger", "Adds to the target.", low=0, high=3, default=0, ambient=True),
     Trait("lead", "A head start: the opponent's target is +1, or +2 for a lead of 2 or more.", low=0, default=0),
     Term("against", "Names the opponent.", forms=["against {actor}"]),
     Flag("keeps chasing", "After a catch, this pursuer starts again at total 0."),
@@ -131,6 +131,7 @@ WORDS: tuple[Word, ...] = (
         check=check_pool,
         of_roll=True,
         approach=True,
+        ambient=True,
     ),
     Term("dice", "Adds dice to the roll, or takes them away.", forms=["{signed} dice"], of_roll=True),
     Flag("specialty", "+1 die.", of_roll=True),
@@ -148,6 +149,7 @@ WORDS: tuple[Word, ...] = (
         "stakes",
         "What failing costs: effects joined by `and`. Default: `total -1`.",
         forms=["stakes {effects}"],
+        ambient=True,
         of_roll=True,
     ),
     Term("condition", "Gained if the failure is dramatic.", forms=["condition {condition}"], of_roll=True),

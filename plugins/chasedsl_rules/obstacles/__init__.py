@@ -43,7 +43,9 @@ def vocabulary() -> Iterator[Word | System]:
         where=["setup"],
         fixed=True,
     )
-    yield Trait("pace", "How many obstacles the other side clears in a round. Default: 1.", low=0, default=1)
+    yield Trait(
+        "pace", "How many obstacles the other side clears in a round. Default: 1.", low=0, default=1, ambient=True
+    )
     yield Term(
         "escape at lead",
         "Prey who are this far ahead when a round ends escape.",

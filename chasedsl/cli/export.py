@@ -1,0 +1,40 @@
+import sys
+from pathlib import Path
+
+import click
+
+from chasedsl.cli import common, console
+from chasedsl.engine.log import read_log
+from chasedsl.engine.saving import write_file
+from chasedsl.live.export import exported
+from chasedsl.script.load import local_plugins
+from chasedsl.text import inert
+
+
+@click.command("export")
+@click.argument("path", type=common.PATH, metavar="LOG")
+@click.option("-o", "--output", type=common.PATH, metavar="OUT.chase", help="Write the script to this file.")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@common.plugin_options
+def command(path: Path, output: Path | None, force: bool, plugins: tuple[Path, ...]) -> None:
+    """Turn a log into a script of what was played, with its dice and expect lines.
+
+    \b
+    Example:
+      chase export last-night.jsonl -o last-night.chase
+      chase odds last-night.chase --reroll
+    """
+    log = read_log(path)
+    console.report(log.warnings)
+    if output:
+        if output.exists() and output.samefile(path):
+            raise click.UsageError("the script cannot be written over its own log")
+        common.check_output(output, "script", force=force)
+    text = exported(log, path, local_plugins(plugins))
+    if output:
+        write_file(output, text.encode(), "script", force=force)
+        console.write(f"Wrote {inert(str(output))}. Check it with: chase test {common.shell_word(output)}\n")
+    elif sys.stdout.isatty():
+        console.write("\n".join(map(inert, text.split("\n"))))
+    else:
+        console.write_data(text.encode())

@@ -1,0 +1,98 @@
+"""The conversation with the GM, at a terminal or through a pipe."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from chasedsl.live.journal import NotSaved
+from chasedsl.live.panel import help_lines, label, panel
+from chasedsl.live.session import Session
+from chasedsl.odds import Progress, odds_from
+from chasedsl.problems import ChaseError, Problem
+from chasedsl.text import key, nearest
+from chasedsl.views.odds import odds_lines
+from chasedsl.views.page import GAP, Line, line, shared_start
+from chasedsl.views.transcript import Narrator
+
+COMMANDS = ("undo", "redo", "odds", "help", "quit")
+_COMMAND = re.compile(r"(undo|redo)(?: ([0-9]{1,6}))?|odds|help|\?|quit|exit")
+
+
+class Screen(Protocol):
+    def show(self, lines: Iterable[Line]) -> None: ...
+
+    def report(self, problems: Iterable[Problem]) -> None: ...
+
+    def ask(self, panel: list[Line], label: str) -> str | None:
+        """The next answer, or None when there are no more."""
+
+    def waiting(self, work: Callable[[Progress | None], Iterable[Line]]) -> Iterable[Line]: ...
+
+
+class Table:
+    def __init__(self, session: Session, screen: Screen) -> None:
+        self.session, self.screen = session, screen
+        self.narrator = Narrator()
+        self.told: list[Line] = []
+        self.mistakes = 0
+
+    def play(self, *, stop_unsaved: bool) -> None:
+        self._tell()
+        while (
+            typed := self.screen.ask(panel(self.session.stage, self.narrator), label(self.session.stage.now))
+        ) is not None:
+            command = _COMMAND.fullmatch(key(typed))
+            if command and command[0] in ("quit", "exit"):
+                return
+            try:
+                if command:
+                    self._command(command[1] or command[0], int(command[2] or 1))
+                else:
+                    self._answer(typed.strip())
+            except ChaseError as error:
+                if isinstance(error, NotSaved) and stop_unsaved:
+                    raise
+                self.mistakes += 1
+                meant = nearest(typed, COMMANDS, 0.74)
+                self.screen.report([Problem(f'did you mean "{meant}"?')] if meant and not command else error.problems)
+
+    def _answer(self, typed: str) -> None:
+        if typed.startswith("#") or (
+            not typed and self.session.stage.now.prompt is None and not self.session.stage.error
+        ):
+            return
+        round = self.session.stage.now.round
+        self.session.answer(typed)
+        self._tell()
+        now = self.session.stage.now
+        named = now.chase.scenario.reader.names.by_key.get(key(typed.partition(":")[0]))
+        if named and now.prompt and named != now.actor and named not in now.acted and now.round == round:
+            self.screen.show([line((f"That is kept until {named} is up.", "note"))])
+
+    def _command(self, name: str, times: int) -> None:
+        session = self.session
+        if name == "odds":
+            self.screen.show([GAP, *self.screen.waiting(self._odds)])
+        elif name in ("undo", "redo"):
+            try:
+                for _ in range(times):
+                    typed = session.undo() if name == "undo" else session.redo()
+                    self.screen.show(
+                        [line((f"{'Undone' if name == 'undo' else 'Redone'}: {typed or 'Enter'}", "note"))]
+                    )
+            finally:
+                self._tell()
+        else:
+            self.screen.show(help_lines(session.stage.now))
+
+    def _odds(self, progress: Progress | None) -> Iterable[Line]:
+        game = self.session.stage.game
+        return list(odds_lines("The odds from here", odds_from(game, progress=progress), brief=True))
+
+    def _tell(self) -> None:
+        """Show what is new in the story. After a change of mind, that is all from where the two stories part."""
+        stage, self.narrator = self.session.stage, Narrator()
+        story = list(self.narrator.tell(stage.game.events))
+        self.screen.show(story[shared_start(self.told, story) :])
+        self.told = story
+        self.screen.report(stage.error.problems if stage.error else ())
