@@ -53,3 +53,15 @@ def chase(folder, monkeypatch):
         return done
 
     return run
+
+
+@pytest.fixture
+def kept_current(pytestconfig):
+    """Hold a generated file to its source. `pytest -n0 --snapshot-update` rewrites it."""
+
+    def check(path, text):
+        if pytestconfig.getoption("--snapshot-update"):
+            path.write_text(text, encoding="utf-8")
+        assert path.read_text(encoding="utf-8") == text
+
+    return check

@@ -1,5 +1,7 @@
 """Valid scripts for every system, with open rolls."""
 
+import re
+
 from hypothesis import strategies as st
 
 NAMES = ["Ash", "Old Tom", "Zoë", "小林", '"Guard #2"', '"<b>*x* \\"y\\""']
@@ -89,3 +91,49 @@ def scripts(draw, most_actors=3, longest=4):
     for header in ["every round", "round 1", 'rounds 2-3 "Middle"', 'scene "Detour"']:
         lines += [header, *(round_lines() if draw(st.booleans()) else [])]
     return "\n".join([*lines, "ending", 'gain "Done" for everyone', ""])
+
+
+SPLINTERS = [
+    *'",:#>()+-=\\\n“”%.',
+    "\u2028",
+    "\x1b",
+    "0",
+    "00",
+    "-1",
+    "999",
+    "99999999999",
+    " for ",
+    " and ",
+    " not ",
+    "no ",
+]
+SPLINTERS += [
+    " lasting 2 rounds",
+    " from now on",
+    " for opponent",
+    " for everyone",
+    "then\n",
+    "else: ",
+    "once, ",
+    "drew 1",
+    "ending\n",
+]
+
+
+@st.composite
+def damaged(draw, texts):
+    """A text with a few slips: lines and words lost, doubled or moved, and stray characters."""
+    text = draw(texts)
+    for _ in range(draw(st.integers(1, 3))):
+        pieces = draw(st.sampled_from([text.splitlines(keepends=True), re.findall(r"\w+|\W", text)])) or [""]
+        at, other = (draw(st.integers(0, len(pieces) - 1)) for _ in range(2))
+        slips = [
+            [],
+            [pieces[at]] * 2,
+            [pieces[other]],
+            [pieces[at], pieces[other]],
+            [pieces[at], draw(st.sampled_from(SPLINTERS))],
+        ]
+        pieces[at : at + 1] = draw(st.sampled_from(slips))
+        text = "".join(pieces)
+    return text

@@ -12,7 +12,23 @@ from chasedsl.cli import console
 from chasedsl.problems import ChaseError, Problem
 from chasedsl.text import did_you_mean
 
-COMMANDS = ("run", "play", "odds", "sheet", "check", "test", "replay", "export", "examples", "new", "rules", "plugins")
+COMMANDS = (
+    "run",
+    "play",
+    "odds",
+    "sheet",
+    "check",
+    "test",
+    "replay",
+    "export",
+    "examples",
+    "new",
+    "rules",
+    "plugins",
+    "fmt",
+    "lsp",
+    "completion",
+)
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 

@@ -62,7 +62,7 @@ class Terminal(Piped):
             completer=Words(),
             complete_while_typing=False,
             erase_when_done=True,
-            reserve_space_for_menu=4,
+            reserve_space_for_menu=8,
             bottom_toolbar=_KEYS,
         )
         self.pasted: list[str] = []

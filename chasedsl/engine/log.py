@@ -135,6 +135,8 @@ def _read(lines: Iterator[bytes], path: Path) -> Log:
                     raise fault(f"this line of the log is damaged: {_reason(error)}", at(number)) from None
                 cut = number
                 break
+            if step and isinstance(entry, Answered):
+                raise fault("the log is damaged: lines are missing before this one", at(number))
             step.append(entry)
             if isinstance(step[0], Answered) and len(step) <= step[0].lines:
                 continue

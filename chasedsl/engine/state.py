@@ -13,7 +13,7 @@ Slot = tuple[str, str | None, str]
 """A kind, an actor or None, and a name. A slot that was never written holds None."""
 Writes = Iterable[tuple[Slot, Any]]
 
-ROUND: Slot = ("flow", None, "round")
+ROUND: Slot = ("round", None, "")
 BLOCK: Slot = ("flow", None, "block")
 FOLLOWING: Slot = ("flow", None, "following")
 GO_TO: Slot = ("flow", None, "go to")

@@ -64,7 +64,9 @@ def _in_full(text: str, now: Now) -> str:
         return by_label[0].clause
     found = _NUMBER_FIRST.fullmatch(text)
     rest = found and (found[2] or found[3])
-    if found and found[1] in picks and not (rest and _ONLY_NUMBERS.fullmatch(rest)):
+    are_dice = bool(rest and _ONLY_NUMBERS.fullmatch(rest))
+    if found and found[1] in picks and not (are_dice and "," in str(rest)):  # "1, 8, 3" is three dice
+        rest = f"rolled {rest}" if are_dice else rest
         return picks[found[1]].clause + (f", {rest}" if rest else "")
     if not _ONLY_NUMBERS.fullmatch(text):
         return text

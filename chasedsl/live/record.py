@@ -43,6 +43,11 @@ def typed_line(text: str, name: str = TYPED) -> Line:
     return script.lines[0]
 
 
+def source_name(edit_number: int) -> str:
+    """What is typed is named by its edit, so that each clause has an id of its own."""
+    return f"{TYPED} {edit_number}"
+
+
 def is_typed(source: Source) -> bool:
     return source.path == TYPED
 
@@ -97,8 +102,8 @@ class Record:
         for section in self.sections:
             self._note_actor(section)
         self.every = self.taken_apart(next((s for s in self.sections if s.kind == "every round"), None))
-        for number, edit in enumerate(edits, 1):
-            self._apply(edit, f"{TYPED} {number}")
+        for number, edit in enumerate(edits):
+            self._apply(edit, source_name(number))
 
     def _note_actor(self, section: Section) -> None:
         if section.kind in ACTOR_KINDS:

@@ -12,7 +12,7 @@ from chasedsl.engine.prompts import RollPrompt
 from chasedsl.live.answers import edits_for
 from chasedsl.live.journal import Journal
 from chasedsl.live.now import Now, faces_clause, pins
-from chasedsl.live.record import Edit, Record, is_typed
+from chasedsl.live.record import Edit, Record, source_name
 from chasedsl.problems import ChaseError, Place, Problem, fault
 from chasedsl.rules.plugins import Plugin
 from chasedsl.script.build import build
@@ -93,11 +93,11 @@ class Session:
 
     def _check(self, before: Stage, after: Stage, *, typed: bool) -> None:
         prompt, settled = after.now.prompt, _settled(before.game.events)
-        mistakes = [
-            *after.game.failures,
-            *([prompt.misfit] if isinstance(prompt, RollPrompt) and prompt.misfit else []),
-        ]
-        mistakes = [each for each in mistakes if isinstance(each.place, Place) and is_typed(each.place.source)]
+        misfit = [prompt.misfit] if isinstance(prompt, RollPrompt) and prompt.misfit else []
+        doubts = [msgspec.structs.replace(each, warning=False) for each in after.game.chase.scenario.warnings]
+        just_typed = {source_name(number) for number in range(len(before.edits), len(after.edits))}
+        found = (*after.game.failures, *misfit, *doubts)
+        mistakes = [each for each in found if isinstance(each.place, Place) and each.place.source.name in just_typed]
         if _facts(after.game.events)[: len(settled)] != settled:
             hint = '"undo" goes back to where it would have made a difference'
             raise ChaseError(Problem("that would change what has already happened", hint=hint))
@@ -165,7 +165,7 @@ def _facts(events: Sequence[e.Event]) -> list[tuple[object, ...]]:
 
 
 def _settled(events: Sequence[e.Event]) -> list[tuple[object, ...]]:
-    """The facts up to the last action's roll or its end, or this round's start. What came after may still be overtaken."""
+    """The facts up to the last action, or this round's start. What came after may still be overtaken."""
     marks = (n for n in range(len(events) - 1, -1, -1) if _is_mark(events[n]))
     return _facts(events[: next(marks, -1) + 1])
 

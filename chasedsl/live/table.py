@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
+from chasedsl.engine.events import TurnStarted
 from chasedsl.live.journal import NotSaved
 from chasedsl.live.panel import help_lines, label, panel
 from chasedsl.live.session import Session
@@ -92,7 +93,9 @@ class Table:
     def _tell(self) -> None:
         """Show what is new in the story. After a change of mind, that is all from where the two stories part."""
         stage, self.narrator = self.session.stage, Narrator()
-        story = list(self.narrator.tell(stage.game.events))
+        events = stage.game.events
+        # The panel says who is up, and someone else may yet go first.
+        story = list(self.narrator.tell(events[:-1] if events and isinstance(events[-1], TurnStarted) else events))
         self.screen.show(story[shared_start(self.told, story) :])
         self.told = story
         self.screen.report(stage.error.problems if stage.error else ())

@@ -242,6 +242,10 @@ class BlockReader:
             raise fault('no actor is concerned here, so "actor" means nobody', clause.place, "give a name")
 
     def _plain(self, line: Line) -> None:
+        first = line.clauses[0]
+        if self.is_round and len(line.clauses) == 1 and self._own_kind(first) and not self.reader.matches(first):
+            self._labelled(replace(line, head=first, clauses=()))  # it only names an actor
+            return
         effects: list[Clause] = []
         for clause in self._clauses(line.clauses, self.where):
             with self.reader.collecting():
@@ -283,7 +287,7 @@ class BlockReader:
         for clause in self._clauses(tuple(p for p, on in zip(line.clauses, is_on, strict=True) if not on), where):
             with self.reader.collecting():
                 word, is_term = clause.word, self._is_term(clause, where)
-                is_result = word is core.ROLLED or isinstance(word, ResultWord)
+                is_result = word in (core.ROLLED, core.ACTS) or isinstance(word, ResultWord)
                 if (is_term or not isinstance(word, Term)) and not (is_result and where != "option"):
                     self._check_place(clause, where)
                 if is_term:
@@ -307,13 +311,14 @@ class BlockReader:
         text = ", ".join(map(spelt, line.clauses))
         self.options[f"{key(name)} for {who}"] = Option(name, who, scope, effects, bool(marks), line.place, text)
 
+    def _own_kind(self, head: Phrase) -> str | None:
+        said = " ".join(keys_of(head[:6]))
+        return next((kind for kind in self.reader.vocabulary.of_kind(LineKind) if said.startswith(f"{kind} ")), None)
+
     def _labelled(self, line: Line) -> None:
-        keys = keys_of(line.head)
-        for kind in self.reader.vocabulary.of_kind(LineKind):
-            size = len(kind.split())
-            if " ".join(keys[:size]) == kind and len(keys) > size:
-                self._own_line(kind, replace(line, head=line.head[size:]))
-                return
+        if kind := self._own_kind(line.head):
+            self._own_line(kind, replace(line, head=line.head[len(kind.split()) :]))
+            return
         if self.statements is self.closing:
             raise fault('an action cannot stand below "then"', line.place, "move it up")
         self.statements = []
@@ -338,7 +343,7 @@ class BlockReader:
         scope, effects, marks = self._sorted(line, where, name or "")
         actor = name or self.reader.names.actor(line.head)
         self.reader.whos.append((Who(actor), place_of(line.head)))
-        if not line.clauses and line.text != "broken":
+        if not line.clauses and line.text != "broken" and where == "action":
             raise fault("nothing follows this colon", line.place, 'write what they do, or "pass", or just "acts"')
         found = _one_of_each(marks, self.reader.problems)
         written = None

@@ -51,7 +51,7 @@ def read_source(path: Path, name: str | None = None) -> Source:
     except OSError as error:
         raise file_fault(error, "read this script", path) from None
     if len(data) > LARGEST_FILE:
-        raise fault("this file is larger than 5 MB, the limit for a script", str(path))
+        raise too_large(str(path))
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
@@ -59,6 +59,15 @@ def read_source(path: Path, name: str | None = None) -> Source:
     if "\0" in text:
         raise _not_utf8(path, 1)
     return Source(name or _printable(path.name), str(path), text)
+
+
+def too_large(path: str) -> ChaseError:
+    return fault("this file is larger than 5 MB, the limit for a script", path)
+
+
+def text_source(text: str, path: str, name: str | None = None) -> Source:
+    """Text that is already in memory, as it would be read from a file."""
+    return Source(name or Path(path).name, path, io.StringIO(text.removeprefix("\ufeff"), newline=None).read())
 
 
 def _not_utf8(path: Path, line: int) -> ChaseError:
@@ -70,7 +79,8 @@ def _printable(name: str) -> str:
     return os.fsencode(name).decode("utf-8", "replace")
 
 
-def from_disk(main: Source) -> Opener:
+def from_disk(main: Source, unsaved: Mapping[str, str] | None = None) -> Opener:
+    """`unsaved` is the text that an editor has for some files, by their real paths."""
     opened = {os.path.realpath(main.path): main}
 
     def opener(parent: Source, written: str, place: Place) -> Source:
@@ -91,7 +101,8 @@ def from_disk(main: Source) -> Opener:
             while any(source.name == name for source in opened.values()):
                 name = f"_{name}"
             try:
-                opened[str(real)] = read_source(path, name)
+                text = (unsaved or {}).get(str(real))
+                opened[str(real)] = read_source(path, name) if text is None else text_source(text, str(path), name)
             except ChaseError as error:
                 problem = error.problems[0]
                 raise fault(f"{problem.where}: {problem.message}", place, problem.hint) from None

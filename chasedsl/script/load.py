@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault, in_order
 from chasedsl.rules.plugins import Plugin, installed, load_file, load_installed
 from chasedsl.rules.rulebook import Declared, Rulebook, catalogue, declared
+from chasedsl.rules.words import BlockKind
 from chasedsl.script.build import build, draft
-from chasedsl.script.files import Bundle, from_disk, gather, read_source
+from chasedsl.script.files import LARGEST_FILE, Bundle, from_disk, gather, read_source, text_source, too_large
 from chasedsl.script.outline import outline
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.syntax import Line, Phrase, Script, place_of, spelt, split_at
@@ -37,7 +38,9 @@ def load(path: AnyPath, plugins: Iterable[AnyPath | Plugin] = ()) -> Scenario:
 
 def loads(text: str, name: str = "script.chase", plugins: Iterable[AnyPath | Plugin] = ()) -> Scenario:
     """The same as `load`, from text. Includes are found beside `name`."""
-    source = Source(Path(name).name, name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    if len(text) > LARGEST_FILE:
+        raise too_large(name)
+    source = text_source(text, name)
     return playable(gather(source, from_disk(source)), local_plugins(plugins))
 
 
@@ -60,8 +63,11 @@ def check(path: AnyPath, plugins: Iterable[AnyPath | Plugin] = ()) -> list[Probl
 
 
 def examine(source: Source, local: Sequence[Plugin]) -> tuple[Scenario | None, list[Problem]]:
+    return examine_bundle(gather(source, from_disk(source)), local)
+
+
+def examine_bundle(bundle: Bundle, local: Sequence[Plugin]) -> tuple[Scenario | None, list[Problem]]:
     """As much of a script as can be read, and its problems. A file for others to include needs no `rules` line."""
-    bundle = gather(source, from_disk(source))
     try:
         if bundle.main.lines and not _rules_lines(bundle.main):
             bare = outline(bundle, Vocabulary(()))
@@ -72,6 +78,12 @@ def examine(source: Source, local: Sequence[Plugin]) -> tuple[Scenario | None, l
     except ChaseError as error:
         return None, list(error.problems)
     return scenario, errors + scenario.warnings
+
+
+def known_headers(local: Sequence[Plugin]) -> set[str]:
+    """The kinds of block that any plugin has."""
+    words = (word for _, part in catalogue(local) if isinstance(part, Declared) for word in part.words)
+    return {word.name for word in words if isinstance(word, BlockKind)}
 
 
 def _is_custom(line: Line) -> bool:

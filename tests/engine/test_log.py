@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -58,3 +59,15 @@ def test_a_log_is_never_overwritten_unless_forced(folder, lines):
     chasedsl.write_log(other, "log.jsonl", force=True)
     assert chasedsl.read_log("log.jsonl").events == other.events
     assert [path.name for path in folder.iterdir()] == ["log.jsonl"]
+
+
+@pytest.mark.parametrize("stored", sorted((ROOT / "tests/stored").glob("*.jsonl")), ids=lambda path: path.stem)
+def test_every_released_format_replays_resumes_and_exports(chase, stored):
+    log = shutil.copy(stored, "old.jsonl")
+    totals = {
+        name: actor.values["total"] for name, actor in chasedsl.fold(chasedsl.read_log(log).events).actors.items()
+    }
+    assert totals == {"Jules": 3, "Officer Okafor": 4, "Roadblock": 0}
+    assert "Roadblock joins the pursuers." in chase("replay", log).out
+    assert chase("play", "--resume", log, typed="undo\nredo\n\n")[::2] == (0, "")
+    assert chase("export", log, "-o", "old.chase").status == chase("test", "old.chase").status == 0

@@ -58,6 +58,7 @@ def test_the_prompt_shows_how_things_stand_and_what_to_roll(play, text_snapshot)
         (["rolled 50"], 18, 'option "Run"'),
         (["50"], 18, 'option "Run"'),
         (["2", "30"], 17, 'option "Leap"'),
+        (["2, 30"], 17, 'option "Leap"'),
         (["2 rolled 30"], 17, 'option "Leap"'),
         (["leap", "success"], 17, 'option "Leap"'),
         (["2", "1", "rolled 2"], 18, 'option "Run"'),
@@ -181,6 +182,21 @@ def test_written_dice_that_no_longer_fit_are_asked_for_again(play):
     done = play(EDGE + "round 1\nHound: rolled 8 1 1 1 1 1", "-1 die for Hound", "1 success", "8 8 1 1 1")
     assert "does not fit" in done.out
     assert actors()["Hound"].values["total"] == 2
+
+
+def test_dice_typed_ahead_that_turn_out_not_to_fit_are_asked_for_again(play):
+    assert "does not fit" in last_panel(play(EDGE, "Hound: rolled 7", "1 success"))
+    assert "Round 2" in play(EDGE, "Hound: rolled 7", "1 success", "8 1 1 1 1 1").out
+
+
+def test_a_contest_that_is_overtaken_still_exports(play, chase):
+    play(EDGE.replace("edge prey\n", ""), "1 success", "edge prey", "1 success")
+    chase("export", "a.jsonl", "-o", "b.chase")
+    assert chase("test", "b.chase").status == 0
+
+
+def test_a_newcomer_with_no_dice_is_refused_at_once(play):
+    assert "Wolf has no dice" in play(EDGE, "pursuer Wolf", mistakes=True).err
 
 
 def test_obstacles_change_in_mid_round(chase):

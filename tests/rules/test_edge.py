@@ -135,6 +135,12 @@ def test_an_even_contest_is_even():
     assert chance(load(script), "B") == exactly(0.5)
 
 
+def test_a_contest_line_may_only_name_who_rolls():
+    assert "Contest for Small" in told(
+        "rules edge\npursuer Small: dice 2\npursuer Big: dice 7\nprey Tom: dice 3\nround 1\ncontest Small"
+    )
+
+
 def test_a_side_rolls_its_largest_pool():
     assert "Contest for Big" in told("rules edge\npursuer Small: dice 2\npursuer Big: dice 7\nprey Tom: dice 3")
 

@@ -11,7 +11,7 @@ STARTER = """\
 # Play it with "chase run", and see how fair it is with "chase odds".
 chase "Stop, Thief"
 rules distance
-limit 6 rounds                # after that, the prey gets away
+limit 6 rounds  # after that, the prey gets away
 
 # Skills go from 10 to 90. Distance starts at the tens digit of the prey's best physical skill.
 pursuer Ash: athletics 55, perception 45
@@ -22,7 +22,7 @@ round 1 "The market"
   > A purse is cut, and a grey hood ducks between the stalls.
   # Write the dice down, and they are fixed. Leave them out, and the program rolls.
   Ash: "Vaults a barrow", athletics, risky, standard, rolled 31, complication "Angry Vendors"
-  expect distance 4           # "chase test" checks this
+  expect distance 4  # "chase test" checks this
   Bryn: "Takes the awnings", agility, desperate, great
 
 round 2 "The alleys"

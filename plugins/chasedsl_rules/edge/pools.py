@@ -43,7 +43,8 @@ def base_dice(chase: Chase, actor: str, pool: Pool) -> tuple[int, str, list[Modi
         return quick.value, f"{pool_name(pool)} as a flat {quick.value}", wounds
     if missing := [part for part in pool if dots[part] is None]:
         hint = f'give {actor} "{missing[0]} N", or a flat pool such as "dice 5"'
-        raise chase.error(f"{actor} has no {missing[0].title()}, which {pool_name(pool)} needs", hint)
+        place = (chase.action(actor) or chase.scenario.actors[actor].block).place
+        raise chase.error(f"{actor} has no {missing[0].title()}, which {pool_name(pool)} needs", hint, place)
     untrained = [
         Modifier("untrained", -3 if part in MENTAL_SKILLS else -1) for part in pool if part in SKILLS and not dots[part]
     ]

@@ -20,15 +20,15 @@ prey Mira
 
 round 1 "The concourse"
   > A whistle blows. The last train leaves in two minutes.
-  edge Mira                   # the side with the Edge acts first, and calls the pool
+  edge Mira  # the side with the Edge acts first, and calls the pool
   pool wits + streetwise
   # Write the dice down, and they are fixed. Leave them out, and the program rolls.
   Mira: "I lose myself in the crowd", rolled 8 3 10 1 6 2
-  expect total 2, target 4    # "chase test" checks this
+  expect total 2, target 4  # "chase test" checks this
 
 round 2 "The escalators"
   edge contested
-  stakes 1 bashing            # what a failed roll costs in this round
+  stakes 1 bashing  # what a failed roll costs in this round
   option "Slide down the rail": dexterity + athletics
   option "Take the service stairs": wits + streetwise
 

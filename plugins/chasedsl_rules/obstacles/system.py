@@ -16,24 +16,27 @@ rules obstacles
 
 pursuer Mira: athletics +7, acrobatics +4
 pursuer Osk: society +6, athletics +3
-prey Cutpurse                 # starts one obstacle ahead, and clears one each round
+prey Cutpurse  # starts one obstacle ahead, and clears one each round
 
 # The obstacles stand in order. A player with no action written takes the best option.
 obstacle "Fish market": points 2
   > Eels slither across the cobbles.
   option "Shove through": athletics, dc 15
   option "Know the stalls": society, dc 13
+
 obstacle "Canal"
   option "Jump": athletics, dc 16
+
 obstacle "Laundry lines"
   option "Duck and weave": acrobatics, dc 14
+
 obstacle "Cellar door"
   option "Force it": athletics, dc 17
 
 round 1
   # Write the dice down, and they are fixed. Leave them out, and the program rolls.
   Mira: option "Shove through", rolled 12
-  expect points 1             # "chase test" checks this
+  expect points 1  # "chase test" checks this
 
 ending
   if Cutpurse is caught: say "He holds out the purse as if he had found it."

@@ -1,0 +1,51 @@
+import sys
+from pathlib import Path
+
+import click
+
+from chasedsl.cli import common, console
+from chasedsl.engine.saving import write_file
+from chasedsl.problems import ChaseError, fault
+from chasedsl.script.files import is_script, read_source
+from chasedsl.script.layout import laid_out
+from chasedsl.script.load import known_headers, local_plugins
+from chasedsl.text import counted, inert
+
+
+@click.command("fmt")
+@common.paths_argument
+@click.option("--check", is_flag=True, help="Change nothing, and fail if a script is not laid out.")
+@common.plugin_options
+def command(paths: tuple[Path, ...], check: bool, plugins: tuple[Path, ...]) -> None:
+    """Lay scripts out in one style. Words, text and comments stay as they are.
+
+    Each PATH is a script, or a folder of them.
+
+    \b
+    Example:
+      chase fmt campaign/
+    """
+    headers, scripts = known_headers(local_plugins(plugins)), common.scripts_in(paths)
+    changed = failed = 0
+    for path in scripts:
+        try:
+            changed += _lay_out(path, headers, check)
+        except ChaseError as error:
+            console.report(error.problems)
+            failed += 1
+    errors = f", {failed} with errors" if failed else ""
+    console.write(f"{counted(len(scripts), 'file')}: {changed} {'to lay out' if check else 'laid out'}{errors}.\n")
+    sys.exit(1 if failed or (check and changed) else 0)
+
+
+def _lay_out(path: Path, headers: set[str], check: bool) -> bool:
+    source = read_source(path)
+    if not is_script(path):
+        raise fault("only .chase files are laid out", str(path))
+    text = laid_out(source.text, str(path), headers)
+    if text == source.text:
+        return False
+    if not check:
+        write_file(path, text.encode(), "script", force=True)
+    console.write(f"{'Would lay out' if check else 'Laid out'} {inert(str(path))}\n")
+    return True

@@ -1,0 +1,1 @@
+"""Writing scripts in an editor: the language server, and highlighting."""

@@ -1,0 +1,223 @@
+"""What an editor can ask about an open script. Lines and columns count from 1, in characters."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+from chasedsl.engine.events import ValueExplained
+from chasedsl.engine.play import Game
+from chasedsl.problems import ChaseError, Place, Problem, Source
+from chasedsl.rules.plugins import Plugin
+from chasedsl.rules.rulebook import Declared, catalogue
+from chasedsl.rules.words import Fact, Moment, Word
+from chasedsl.script import core_words as core
+from chasedsl.script.files import LARGEST_FILE, from_disk, gather, text_source, too_large
+from chasedsl.script.load import examine_bundle
+from chasedsl.script.outline import ACTOR_KINDS, Section
+from chasedsl.script.scenario import Scenario
+from chasedsl.script.suggest import Suggestion, suggestions
+from chasedsl.script.syntax import Junction, Line, Phrase, Test, keys_of, place_of
+from chasedsl.script.vocabulary import CORE, CUSTOM
+from chasedsl.text import key
+from chasedsl.views.reference import help_of, spellings
+
+_LONGEST_RUN = 12
+
+
+class Document:
+    """`unsaved` is the text of the other open files, by real path."""
+
+    def __init__(self, path: str, text: str, local: Sequence[Plugin], unsaved: Mapping[str, str]) -> None:
+        self.source, self.local = text_source(text, path), local
+        fits = len(text.encode(errors="replace")) <= LARGEST_FILE
+        self.bundle = gather(self.source if fits else Source("", "", ""), from_disk(self.source, unsaved))
+        self.scenario, self.all_problems = (
+            examine_bundle(self.bundle, local) if fits else (None, [*too_large(path).problems])
+        )
+
+    def problems(self) -> Iterator[tuple[Problem, Place]]:
+        """Each problem, with where to mark it. One in an included file is marked on the line that leads there."""
+        for problem in self.all_problems:
+            place = problem.place
+            if isinstance(place, Place) and place.source is not self.source:
+                while place.source is not self.source:
+                    place = next(at for at, script in self.bundle.included.items() if script.source is place.source)
+            yield problem, place if isinstance(place, Place) else Place(self.source)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """The blocks that have a header in this file."""
+        found = self.scenario.outline.sections[1:] if self.scenario else ()
+        return [section for section in found if section.place.source is self.source]
+
+    def _section_at(self, line: int) -> Section | None:
+        return next((section for section in reversed(self.sections) if section.place.line <= line), None)
+
+    def completions(self, line: int, column: int) -> list[Suggestion]:
+        typed = self.source.lines[line - 1][: column - 1]
+        if key(typed).partition(" ")[0] == "rules" and " " in typed.lstrip():
+            return self._rules(typed)
+        if self.scenario is None:
+            return [Suggestion("rules ", "The rule system.", "keyword", len(typed.strip()))] * "rules".startswith(
+                key(typed)
+            )
+        section = self._section_at(line)
+        block = self.scenario.blocks.get(section.place.id) if section else None
+        options = [*((block and block.options) or self.scenario.every_round.options)]
+        options += [option for each in self.scenario.sections for option in each.options]
+        return suggestions(
+            self.scenario,
+            section.kind if section else "setup",
+            self._statement_up_to(line, typed),
+            [each.name for each in options],
+        )
+
+    def _statement_up_to(self, line: int, typed: str) -> str:
+        """With the start of the statement, if this line continues one."""
+        above = [each for each in self.bundle.main.lines if each.place.line < line]
+        continues = line > 1 and self.source.lines[line - 2].partition("#")[0].rstrip().endswith(",")
+        if not above or not continues or above[-1].shape == "aloud":
+            return typed
+        return f"{self.source.lines[above[-1].place.line - 1].partition(',')[0]}, {typed}"
+
+    def _rules(self, typed: str) -> list[Suggestion]:
+        parts = [part for _, part in catalogue(self.local) if isinstance(part, Declared)]
+        words, fragment = key(typed).replace(",", " ").split(), typed.replace(",", " ").rpartition(" ")[2]
+        if "with" in words:
+            parts = [each for each in parts if not each.system and (not each.variant or each.variant.of == words[1])]
+        else:
+            parts = [each for each in parts if each.system and len(words) - bool(fragment) == 1]
+        return [
+            Suggestion(each.plugin.name, each.help, "word", len(fragment))
+            for each in parts
+            if each.plugin.name.startswith(key(fragment))
+        ]
+
+    def _runs(self, line: int, column: int) -> Iterator[tuple[Line, Phrase]]:
+        """Every run of words around a position, the longest first."""
+        for statement in (each for each in reversed(self.bundle.main.lines) if each.place.line <= line):
+            for phrase in (
+                statement.head,
+                *statement.clauses,
+                *(each for test in statement.tests for each in _facts(test)),
+            ):
+                for at in (n for n, token in enumerate(phrase) if _holds(token.place, line, column)):
+                    spans = [
+                        (a, b)
+                        for a in range(max(0, at - _LONGEST_RUN), at + 1)
+                        for b in range(at + 1, min(len(phrase), at + _LONGEST_RUN) + 1)
+                    ]
+                    yield from ((statement, phrase[a:b]) for a, b in sorted(spans, key=lambda span: span[0] - span[1]))
+            return
+
+    def hover(self, line: int, column: int) -> tuple[str, Place] | None:
+        scenario = self.scenario
+        if scenario is None:
+            return None
+        runs = list(self._runs(line, column))
+        for statement, run in runs:
+            is_text = run[0].kind == "text" and run != statement.head and not self._follows_for(statement, run)
+            if (name := scenario.reader.names.find(run)) and not is_text:
+                return self._about_actor(scenario, name), place_of(run)
+            if statement.keyword == "rules" and (
+                part := next((p for p in scenario.rules.parts if (p.plugin.name,) == keys_of(run)), None)
+            ):
+                return part.help, place_of(run)
+        for statement, run in runs:
+            if word := self._word(scenario, statement, run):
+                owner = scenario.vocabulary.owners[word]
+                origin = "" if owner == CORE else f" ({owner})"
+                return f"{', '.join(spellings(word))}{origin}\n{help_of(word)}", place_of(run)
+        return None
+
+    def _follows_for(self, statement: Line, run: Phrase) -> bool:
+        phrases = (statement.head, *statement.clauses, *(each for test in statement.tests for each in _facts(test)))
+        return any(a.key in ("for", "of") and b is run[0] for each in phrases for a, b in pairwise(each))
+
+    def _word(self, scenario: Scenario, statement: Line, run: Phrase) -> Word | None:
+        vocabulary, said = scenario.vocabulary, " ".join(keys_of(run))
+        if statement.shape == "on" and run[0] in statement.head:
+            return vocabulary.of_kind(Moment).get(said)
+        if not any(run[0] in clause for clause in statement.clauses):
+            return vocabulary.of_kind(Fact).get(said) or vocabulary.askable.get(said)
+        words = (match.form.word for match in scenario.reader.matches(run))
+        return next((word for word in words if word is not core.DESCRIPTION), None)
+
+    def _about_actor(self, scenario: Scenario, name: str) -> str:
+        actor = scenario.actors.get(name)
+        if actor is None:
+            return name
+        traits = ", ".join(clause.text for clauses in actor.block.scope.terms.values() for clause in clauses)
+        sums = {each.name: each for each in self._start if each.actor in (name, None) and actor.role}
+        worked_out = [
+            f"{each.name.capitalize()} {each.value}" + (f": {each.why}" if each.why else "") for each in sums.values()
+        ]
+        return "\n".join(filter(None, [f"{name}, {actor.role or 'not in this chase'}", traits, *worked_out]))
+
+    @cached_property
+    def _start(self) -> list[ValueExplained]:
+        if not self.scenario or self.scenario.outline.is_library or not all(each.warning for each in self.all_problems):
+            return []
+        game = Game(self.scenario, None)
+        try:
+            game.play(only_setup=True)
+        except ChaseError:
+            return []
+        return [event for event in game.events if isinstance(event, ValueExplained)]
+
+    def definitions(self, line: int, column: int) -> list[Place]:
+        for statement, run in self._runs(line, column):
+            if statement.keyword == "include" and run[0].kind == "text":
+                path = Path(self.source.path).parent / run[0].key.replace("\\", "/")
+                return [Place(script.source) for script in self.bundle.scripts if _same_file(script.source.path, path)]
+            if self.scenario and (found := self._declarations(self.scenario, run, line)):
+                return found
+        return []
+
+    def _declarations(self, scenario: Scenario, run: Phrase, line: int) -> list[Place]:
+        sections, said = scenario.outline.sections, " ".join(keys_of(run))
+        kinds = {kind for kind, _, place, _ in scenario.reader.references if place == run[0].place and len(run) == 1}
+        wanted = key(run[0].key)
+        if kinds & {"table", "scene"}:
+            named = (
+                s for s in sections if s.kind in (("table",) if "table" in kinds else ("scene", "round")) and s.head
+            )
+            return [s.head[-1].place for s in named if s.head[-1].kind == "text" and key(s.head[-1].key) == wanted]
+        if "option" in kinds:
+            here = self._section_at(line)
+            lines = (each for s in (*([here] if here else []), *sections) for each in s.lines if each.shape == "option")
+            return [each.head[0].place for each in lines if key(each.head[0].key) == wanted][:1]
+        if name := scenario.reader.names.find(run):
+            return [
+                place_of(s.head)
+                for s in sections
+                if s.kind in ACTOR_KINDS and s.head and scenario.reader.names.find(s.head) == name
+            ]
+        if said in scenario.vocabulary.groups[CUSTOM]:
+            clauses = (clause for section in sections for each in section.lines for clause in each.clauses)
+            return [
+                place_of(each[2 : 2 + len(run)])
+                for each in clauses
+                if keys_of(each)[: 2 + len(run)] == ("custom", "trait", *keys_of(run))
+            ]
+        return []
+
+
+def _same_file(one: str, other: Path) -> bool:
+    try:
+        return other.samefile(one)
+    except (OSError, ValueError):
+        return False
+
+
+def _facts(test: Test) -> Iterator[Phrase]:
+    if isinstance(test, Junction):
+        for part in test.parts:
+            yield from _facts(part)
+    else:
+        yield test
+
+
+def _holds(place: Place, line: int, column: int) -> bool:
+    return place.line == line and place.column <= column < place.column + place.length
