@@ -85,7 +85,7 @@ def _wrapped(parts: Iterable[tuple[str, Style]], room: int, extra: int) -> Itera
 
 
 def _words(text: str, room: int) -> Iterator[str]:
-    for word in re.findall(r"[^ ]+ *| +", text):
+    for word in re.findall(r"(?:(?:[-+][0-9]+|→) )*[^ ]+ *| +", text):  # "+1 danger" stays in one piece
         if width(word) > room:
             from rich.cells import chop_cells
 
