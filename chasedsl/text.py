@@ -38,6 +38,11 @@ def inert(text: str) -> str:
     return _CONTROLS.sub(lambda found: " " if found[0] == "\t" else "\ufffd", text)
 
 
+def inert_json(text: str) -> str:
+    """JSON that means the same, with what could steer a terminal written as escapes."""
+    return _CONTROLS.sub(lambda found: found[0] if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+
+
 def width(text: str) -> int:
     """How many columns of a terminal the text fills."""
     if text.isascii():

@@ -93,7 +93,7 @@ def complete_script(ctx: click.Context, param: click.Parameter, typed: str) -> S
     from click.shell_completion import CompletionItem
 
     names = [name for name in examples() if typed and name.startswith(typed)]
-    has_files = any(Path().glob(f"{typed}*")) if names else True
+    has_files = not names or any(is_script(each) or each.is_dir() for each in Path().glob(f"{typed}*"))
     return [CompletionItem(typed, type="file")] if has_files else names
 
 

@@ -15,6 +15,7 @@ from chasedsl.engine.saving import write_file
 from chasedsl.problems import Place, Problem, Source, fault, file_fault
 from chasedsl.script.files import Stored, is_script
 from chasedsl.script.scenario import Scenario
+from chasedsl.text import inert_json
 
 FORMAT = "chasedsl-log"
 VERSION = 1
@@ -94,7 +95,7 @@ def log_of(run: Run) -> Log:
 
 
 def encoded(entries: Iterable[Entry]) -> bytes:
-    return msgspec.json.Encoder().encode_lines(entries)
+    return inert_json(msgspec.json.Encoder().encode_lines(entries).decode()).encode()
 
 
 def write_log(log: Log, path: str | os.PathLike[str], *, force: bool = False) -> None:
@@ -105,7 +106,8 @@ def read_log(path: str | os.PathLike[str]) -> Log:
     """Open a log. One that is cut short in its last line opens, with a warning; other damage raises `ChaseError`."""
     try:
         with Path(path).open("rb") as file:
-            return _read(iter(lambda: file.readline(LONGEST_LINE), b""), Path(path))
+            chunks = iter(lambda: file.readline(LONGEST_LINE), b"")
+            return _read((line for chunk in chunks for line in chunk.splitlines(keepends=True)), Path(path))
     except OSError as error:
         raise file_fault(error, "read this log", path) from None
 
@@ -131,7 +133,11 @@ def _read(lines: Iterator[bytes], path: Path) -> Log:
             try:
                 entry = _DECODER.decode(line)
             except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                if isinstance(error, msgspec.ValidationError) or line.endswith(b"\n") or not line.startswith(b"{"):
+                if (
+                    isinstance(error, msgspec.ValidationError)
+                    or line.endswith((b"\n", b"\r"))
+                    or not line.startswith(b"{")
+                ):
                     raise fault(f"this line of the log is damaged: {_reason(error)}", at(number)) from None
                 cut = number
                 break

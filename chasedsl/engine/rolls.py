@@ -111,10 +111,11 @@ def _face(number: int, dice: Dice, clause: Clause) -> int:
 
 
 def offer_draws(chase: Chase, actor: str | None, clauses: Sequence[Clause]) -> None:
-    """Make `drew` clauses the first in line for the draws to come."""
+    """Put `drew` clauses first in line for the draws to come, each with how many of its numbers are used."""
     if clauses and chase.written != "ignore":
-        offered = tuple((clause.place.id, index) for clause in clauses for index in range(len(clause.value)))
-        chase.flow(DREW, offered + tuple(each for each in chase.read(DREW) or () if each not in offered))
+        ids = [clause.place.id for clause in clauses]
+        others = tuple(each for each in chase.read(DREW) or () if each[0] not in ids)
+        chase.flow(DREW, tuple((id, 0) for id in ids) + others)
 
 
 def withdraw_draws(chase: Chase, actor: str | None, clauses: Sequence[Clause]) -> None:
@@ -124,18 +125,19 @@ def withdraw_draws(chase: Chase, actor: str | None, clauses: Sequence[Clause]) -
 
 
 def _with_draws(chase: Chase, prompt: RollPrompt) -> RollPrompt:
-    waiting = chase.read(DREW)
+    waiting = list(chase.read(DREW) or ())
     if not waiting:
         return prompt
     dice, taken = prompt.roll.dice, list[tuple[Clause, int]]()
 
     def next_face() -> int:
-        if len(taken) == len(waiting):
+        if not waiting:
             raise fault(f'"{prompt.purpose}" needs more dice than are written: {prompt.roll.says}', taken[-1][0].place)
-        id, index = waiting[len(taken)]
+        id, index = waiting[0]
         taken.append((clause := chase.scenario.reader.clauses[id], index))
+        waiting[:1] = [(id, index + 1)] if index + 1 < len(clause.value) else []
         return _face(clause.value[index], dice, clause)
 
     throw = dice.throw(next_face)
-    chase.flow(DREW, waiting[len(taken) :] or None)
+    chase.flow(DREW, tuple(waiting) or None)
     return replace(prompt, fixed=throw, written=tuple(taken))

@@ -57,7 +57,7 @@ def read_source(path: Path, name: str | None = None) -> Source:
     except UnicodeDecodeError as error:
         raise _not_utf8(path, data.count(b"\n", 0, error.start) + 1) from None
     if "\0" in text:
-        raise _not_utf8(path, 1)
+        raise _not_utf8(path, text.count("\n", 0, text.index("\0")) + 1, ": it holds a NUL character")
     return Source(name or _printable(path.name), str(path), text)
 
 
@@ -70,9 +70,9 @@ def text_source(text: str, path: str, name: str | None = None) -> Source:
     return Source(name or Path(path).name, path, io.StringIO(text.removeprefix("\ufeff"), newline=None).read())
 
 
-def _not_utf8(path: Path, line: int) -> ChaseError:
+def _not_utf8(path: Path, line: int, why: str = "") -> ChaseError:
     hint = 'save it again as plain text, with the encoding "UTF-8"'
-    return fault("this file is not UTF-8 text", f"{path}:{line}:1", hint)
+    return fault(f"this file is not UTF-8 text{why}", f"{path}:{line}:1", hint)
 
 
 def _printable(name: str) -> str:

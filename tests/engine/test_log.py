@@ -48,6 +48,7 @@ def test_a_newer_format_is_refused(folder, lines):
 def test_a_log_as_an_editor_saves_it_reads_the_same(folder, lines):
     saved = [b"\xef\xbb\xbf", *(line.replace(b"\n", b"\r\n") for line in lines), b"\r\n"]
     assert read(folder, saved).events == read(folder, lines).events
+    assert read(folder, [line.replace(b"\n", b"\r") for line in lines]).events == read(folder, lines).events
     assert read(folder, [*lines[:-1], lines[-1].rstrip()]).events == read(folder, lines).events
 
 

@@ -29,6 +29,7 @@ rules edge
 limit 1 round
 pursuer "{NASTY}": dice 3
 prey "1. # Tom": dice 3
+prey "{NASTY} 2": dice 3
 table "{NASTY}"
   1: "{NASTY}", gain "{NASTY}"
 rule "{NASTY}"
@@ -72,9 +73,9 @@ def test_the_players_log_still_replays(chase):
     assert chase("replay", "players.jsonl").out == chase("run", "a.chase", "--view", "players").out
 
 
-@pytest.mark.parametrize("command", ["run", "odds", "check"])
+@pytest.mark.parametrize("command", ["run", "run --json", "odds", "odds --json", "play", "check"])
 def test_no_escape_code_reaches_the_terminal(chase, command):
-    done = chase(command, write("a.chase", HOSTILE + ("oops " + NASTY) * (command == "check")))
+    done = chase(*command.split(), write("a.chase", HOSTILE + ("oops " + NASTY) * (command == "check")))
     assert "<b>x</b>" in done.out + done.err
     assert not re.search("[\x1b\x9b\u202e]", done.out + done.err)
 
