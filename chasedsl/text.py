@@ -57,13 +57,20 @@ def padded(text: str, columns: int) -> str:
 
 
 def similar(word: str, known: Iterable[str], cutoff: float = 0.66) -> list[str]:
-    """A few close spellings, the likeliest first. A slip of the finger seldom changes a word's length much."""
+    """A few close spellings and longer forms, the likeliest first."""
     from difflib import SequenceMatcher, get_close_matches
 
     word, by_key = key(word)[:80], {key(candidate): candidate for candidate in known}
     found = get_close_matches(word, sorted(by_key), n=4, cutoff=cutoff)
+    # A slip of the finger seldom changes a word's length much.
     found.sort(key=lambda each: abs(len(each) - len(word)) / 2 / len(word) - SequenceMatcher(None, each, word).ratio())
-    return [by_key[each] for each in found]
+    begun = [
+        each
+        for each in sorted(by_key, key=len)
+        if len(word) > 2 and word != each and f" {word.removesuffix('s')}" in f" {each}"
+    ]
+    is_slip = found and SequenceMatcher(None, found[0], word).ratio() >= 0.8
+    return [by_key[each] for each in dict.fromkeys(found + begun[:4] if is_slip else begun[:4] + found)]
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.66) -> str | None:

@@ -85,6 +85,7 @@ def scripts(draw, most_actors=3, longest=4):
     lines += [f"limit {draw(st.integers(1, longest))} rounds{pick(['', ' then caught', ' then escaped'])}"]
     for role, actor in zip(roles, actors, strict=True):
         traits = system["traits"] + [VARIANT_TRAITS[each] for each in variants if each in VARIANT_TRAITS]
+        traits = [each for each in traits if role == "pursuer" or each != "keeps chasing"]
         lines.append(f"{role} {actor}: {', '.join([system['base'], *draw(some(traits, 2))])}")
     lines += ['table "Trouble"', f'1-2: "Mud", {pick(effects)}', f"3: {pick(effects)}"]
     lines += ['rule "House"', *(on_line() for _ in range(draw(st.integers(0, 2)))), system.get("blocks", "")]

@@ -12,8 +12,9 @@ from chasedsl.engine.carry import Carried, carried_from
 from chasedsl.engine.log import read_log
 from chasedsl.engine.saving import already_there
 from chasedsl.problems import fault
-from chasedsl.rules.plugins import installed
+from chasedsl.rules.plugins import Plugin, installed
 from chasedsl.script.files import is_script
+from chasedsl.script.load import load
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import inert, key, nearest
 
@@ -44,6 +45,12 @@ def find_script(path: Path) -> Path:
 
 def _could_exist(path: Path) -> bool:
     return len(path.name.encode(errors="replace")) < 250
+
+
+def opened(path: Path, plugins: Sequence[Path | Plugin]) -> Scenario:
+    scenario = load(find_script(path), plugins)
+    console.report(scenario.warnings)
+    return scenario
 
 
 def scripts_in(paths: Sequence[Path]) -> list[Path]:

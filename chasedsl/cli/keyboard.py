@@ -28,7 +28,8 @@ class Piped:
             if problem.exception or (place and not (isinstance(place, Place) and is_typed(place.source))):
                 console.report([problem])
             else:
-                rows = [(problem.message, "bad"), *((row, "") for row in (*problem.excerpt(), problem.hint) if row)]
+                excerpt = [] if isinstance(place, Place) and place.source.text.endswith(": acts") else problem.excerpt()
+                rows = [(problem.message, "bad"), *((row, "") for row in (*excerpt, problem.hint) if row)]
                 lines = [line(row, depth=number > 0, kind="row") for number, row in enumerate(rows)]  # type: ignore[arg-type]
                 console.write(as_text(lines, colour=console.wants_colour(sys.stderr)), sys.stderr)
 

@@ -6,7 +6,7 @@ import click
 from chasedsl.cli import common, console
 from chasedsl.odds import Odds, odds_of
 from chasedsl.script import whatif
-from chasedsl.script.load import load, local_plugins
+from chasedsl.script.load import local_plugins
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import listed
 from chasedsl.views.odds import comparison_lines, odds_lines, sweep_lines
@@ -53,7 +53,7 @@ def command(
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--vary") from None
     local = local_plugins(plugins)
-    scenario = load(common.find_script(script), local)
+    scenario = common.opened(script, local)
     carried = common.carried(after, scenario)
     fixed = "Written results stay as they are; --reroll opens them." if scenario.reader.written else ""
     remark = "Every written result is rolled again." if reroll else fixed
@@ -65,6 +65,8 @@ def command(
     if terms:
         scenarios = {term: whatif.varied(scenario, term, local) for term in terms}
         answers = {term: work_out(each) for term, each in scenarios.items()}
+        if keeping := whatif.untouched(scenario, terms[0]):
+            remark += f' It does not apply to {listed(keeping[:5])}: for that, add "for {keeping[0]}".'
         data: Any = {"vary": answers}
         lines = sweep_lines(scenario.title, answers, remark)
     elif on or off:

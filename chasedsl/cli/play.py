@@ -6,6 +6,7 @@ import click
 
 from chasedsl.about import data_folder
 from chasedsl.cli import common, console, keyboard
+from chasedsl.engine.audit import audit
 from chasedsl.engine.log import header_of
 from chasedsl.engine.play import new_seed
 from chasedsl.live.journal import Journal, new_name
@@ -13,7 +14,7 @@ from chasedsl.live.session import Session
 from chasedsl.live.table import Table
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import Plugin
-from chasedsl.script.load import load, local_plugins
+from chasedsl.script.load import local_plugins
 from chasedsl.views.page import GAP, line
 
 
@@ -64,7 +65,8 @@ def _started(
         raise fault(
             "this is a log, not a script", str(path), f"to go on with it: chase play --resume {common.shell_word(path)}"
         )
-    scenario = load(path, local)
+    scenario = common.opened(path, local)
+    audit(scenario)
     # A script's own seed is for its tests. At the table it would bring the same dice every night.
     header = header_of(scenario, new_seed() if seed is None else seed, common.carried(after, scenario), live=True)
     if log:

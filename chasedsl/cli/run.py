@@ -7,7 +7,6 @@ import click
 from chasedsl.cli import common, console
 from chasedsl.engine.log import encoded, log_of, write_log
 from chasedsl.engine.play import play
-from chasedsl.script.load import load
 from chasedsl.views.players import for_players
 from chasedsl.views.transcript import transcript
 
@@ -44,7 +43,7 @@ def command(
     """
     if as_json and format == "markdown":
         raise click.UsageError("--json and --format markdown ask for different things; give one")
-    scenario = load(common.find_script(script), plugins)
+    scenario = common.opened(script, plugins)
     if log_path:
         common.check_output(log_path, "log", force=force)
     run, error = play(scenario, seed, common.carried(after, scenario))

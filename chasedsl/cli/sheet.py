@@ -6,7 +6,6 @@ from chasedsl.cli import common, console
 from chasedsl.engine.saving import write_file
 from chasedsl.odds import odds_of
 from chasedsl.problems import ChaseError, Problem
-from chasedsl.script.load import load
 from chasedsl.text import inert
 from chasedsl.views.sheet import sheet
 
@@ -27,7 +26,7 @@ def command(script: Path, output: Path | None, force: bool, after: Path | None, 
       chase sheet rooftops -o sheet.html
     """
     path = common.find_script(script)
-    scenario, output = load(path, plugins), output or Path(path.stem + ".html")
+    scenario, output = common.opened(path, plugins), output or Path(path.stem + ".html")
     common.check_output(output, "sheet", force=force)
     carried = common.carried(after, scenario)
     try:

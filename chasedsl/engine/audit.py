@@ -4,9 +4,14 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
+from msgspec.structs import replace
+
+from chasedsl.engine.answers import ScriptAndSeed
+from chasedsl.engine.events import ChaseEnded, ConditionGained, ConditionLost, Event, StatusChanged, ValueChanged
 from chasedsl.engine.frame import Step
 from chasedsl.engine.play import Game
 from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
@@ -46,7 +51,29 @@ def audit(scenario: Scenario, *, everyone: bool = False) -> None:
             names = listed((quoted(plugin.name) for plugin in game.guilty), "or")
             message = f"the plugin {names} rolls dice by itself or keeps state of its own: it did not do the same twice"
             raise fault(message, game.guilty[0].module.__file__, _HINT)
+        if not game.stack and _outcome(game) != _outcome(_unnarrated(scenario, seed, game.chase.written)):
+            hint = "what depends on chase.narrating or on throw.fell may only be told, and must change nothing"
+            raise scenario.rules.misused("the chase goes another way when it is played for the odds", hint)
     scenario.memo["audited"] = True
+
+
+class _Blind(ScriptAndSeed):
+    def throw(self, prompt: RollPrompt) -> Throw:
+        throw = super().throw(prompt)
+        return throw if throw.by_faces else throw.but(fell=())
+
+
+def _unnarrated(scenario: Scenario, seed: int, written: str) -> Game:
+    game = Game(scenario, seed, narrating=False, written=written)
+    game.chase.answerer = _Blind(seed, game.answerer.current_round)
+    game.play()
+    return game
+
+
+def _outcome(game: Game) -> list[Event]:
+    during = takewhile(lambda event: not isinstance(event, ChaseEnded), game.events)
+    kinds = (ValueChanged, ConditionGained, ConditionLost, StatusChanged)
+    return [replace(event, cause="", line="") for event in during if isinstance(event, kinds)]
 
 
 class _Echo:

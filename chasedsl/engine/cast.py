@@ -8,10 +8,12 @@ from chasedsl.engine.carry import bring_waiting
 from chasedsl.engine.events import ActorJoined, ConditionGained, StatusChanged
 from chasedsl.engine.state import OVER
 from chasedsl.engine.values import start_values
-from chasedsl.rules.system import STATUSES, Outcome
+from chasedsl.rules.system import Outcome
 
 if TYPE_CHECKING:
     from chasedsl.engine.chase import Chase
+
+_FATES = {"prey": ("caught", "escaped"), "pursuer": ("prevailed", "out")}
 
 
 def enter(chase: Chase, actor: str) -> None:
@@ -34,8 +36,8 @@ def gain(chase: Chase, actor: str, condition: str) -> None:
 
 
 def finish(chase: Chase, actor: str, status: str, says: str) -> bool:
-    if status not in STATUSES[1:]:
-        raise ValueError(f"an actor finishes as one of {', '.join(STATUSES[1:])}, not as {status!r}")
+    if status not in (fates := _FATES[chase.role(actor)]):
+        raise ValueError(f"a {chase.role(actor)} finishes as {' or '.join(fates)}, not as {status!r}")
     if chase.status(actor) != "running" or (chase.over and status != "prevailed"):
         return False
     rules, role = chase.scenario.rules, chase.role(actor)
@@ -44,6 +46,8 @@ def finish(chase: Chase, actor: str, status: str, says: str) -> bool:
         if outcome.says and outcome.says != says:
             chase.remark(outcome.says)
         return False
+    if outcome.status not in _FATES[role]:
+        raise rules.misused(f"{actor} would end as {outcome.status}", f"a {role} ends as {' or '.join(_FATES[role])}")
     rules.system.leave(chase, actor)
     chase.emit(StatusChanged(actor, outcome.status, outcome.says))
     if role == "prey":

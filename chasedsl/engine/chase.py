@@ -289,12 +289,12 @@ class Chase(Frame):
             )
         self.emit(Remembered(actor, name, value))
 
-    def fix(self, actor: str | None, name: str, value: int) -> None:
-        """Record a number that stands from now on, for `fixed` to give back and the state to show."""
+    def record(self, actor: str | None, name: str, value: int) -> None:
+        """Record a number that stands from now on, for `recorded` to give back and the state to show."""
         self.emit(ValueSet(actor, name, value))
 
-    def fixed(self, actor: str | None, name: str) -> int | None:
-        """What was last given to `fix`."""
+    def recorded(self, actor: str | None, name: str) -> int | None:
+        """What was last given to `record`."""
         return self.read(("value", actor, name))  # type: ignore[no-any-return]
 
     def enter(self, block: Block) -> None:
@@ -339,20 +339,33 @@ class Chase(Frame):
         """Roll on one of the script's tables, play the row, and return it."""
         return effects.draw(self, actor, self.scenario.tables[key(table)])
 
-    def choose(self, actor: str, question: str, answers: Sequence[str] | Mapping[str, str], default: int = 0) -> int:
-        """Ask the GM, and return the answer's position. With nobody to ask, it is `default`.
+    def choose(
+        self, actor: str, question: str, answers: Sequence[str] | Mapping[str, str], default: str | None = None
+    ) -> str:
+        """Ask the GM about an actor, during a round. With nobody to ask, the answer is `default` or the first.
 
         An action answers with `chose "Answer"`. If the plugin has a clause for each answer, map the answers to them.
         """
-        clauses = answers if isinstance(answers, Mapping) else {each: f"chose {quoted(each)}" for each in answers}
-        action, labels = self.action(actor), [key(label) for label in clauses]
+        self._check_actor(actor)
+        labels = list(answers)
+        if (default is not None and default not in labels) or not labels:
+            raise ValueError(f"the default must be one of the answers, {labels}")
+        if self.narrating and (not self.round or self.read(ENDED)):
+            raise ValueError("the GM can be asked only during a round")
+        action, by_key = self.action(actor), {key(label): label for label in labels}
         for clause in action.chose if action else ():
-            if key(clause.value) in labels:
-                return labels.index(key(clause.value))
-        prompt = ChoicePrompt(actor, question, tuple(Pick(*each) for each in clauses.items()), default)
-        # Outside a round there is no action to write an answer on.
-        in_a_round = not self.narrating or (self.round and not self.read(ENDED))
-        return default if self.supposed or not in_a_round else self.answerer.choose(prompt)
+            answer, asked = clause.value if isinstance(clause.value, tuple) else (clause.value, question)
+            if key(answer) in by_key and key(asked) == key(question):
+                return by_key[key(answer)]
+        clauses = (
+            answers
+            if isinstance(answers, Mapping)
+            else {each: f"chose {quoted(each)} to {quoted(question)}" for each in labels}
+        )
+        prompt = ChoicePrompt(
+            actor, question, tuple(Pick(*each) for each in clauses.items()), labels.index(default or labels[0])
+        )
+        return labels[prompt.default if self.supposed else self.answerer.choose(prompt)]
 
     # Telling
 
@@ -378,6 +391,8 @@ class Chase(Frame):
 
     def error(self, message: str, hint: str = "", place: Place | None = None) -> ChaseError:
         """An error to raise, at the line that is being played."""
+        if any(plugin.name == self.cause for plugin in self.scenario.rules.plugins):
+            message += f', in the plugin "{self.cause}"'
         return fault(message, place or self.place or self.scenario.outline.bundle.main.source.path, hint)
 
     # For systems
@@ -386,9 +401,9 @@ class Chase(Frame):
         """Call a `change_` hook of the system's own, and return what the variants make of its last argument."""
         return self.scenario.rules.offer(hook, chase=self, **arguments)
 
-    def ask(self, hook: str, **arguments: Any) -> list[Any]:
+    def gather(self, hook: str, **arguments: Any) -> list[Any]:
         """Call any other hook of the system's own, and return all that the variants yield."""
-        return self.scenario.rules.ask(hook, chase=self, **arguments)
+        return self.scenario.rules.gather(hook, chase=self, **arguments)
 
     def overrides(self, method: str) -> bool:
         return getattr(type(self.scenario.rules.system), method) is not getattr(System, method)

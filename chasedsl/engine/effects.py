@@ -69,6 +69,8 @@ def _each_once(chase: Chase, group: Sequence[str], clause: Clause) -> Sequence[s
     word, scenario = clause.word, chase.scenario
     if isinstance(word, Value) and word.shared and word.shared(scenario):
         return group[:1]
+    if isinstance(word, Value) and word.change and not word.adds:  # one with no such value stands for the others
+        return [member for member in group if chase.value(member, word.name) is not None] or group[:1]
     if word in (core.GAIN_GROUND, core.LOSE_GROUND):
         firsts = {chase.role(member): member for member in reversed(group)}
         as_one = {role for role in firsts if scenario.rules.system.moves_as_one(scenario, role)}
@@ -87,6 +89,7 @@ def apply(chase: Chase, actor: str | None, clause: Clause) -> None:
             change_value(chase, actor, word, int(value), adds=clause.adds)
     elif isinstance(word, Term):
         apply_term(chase, actor, clause)
+        chase.scenario.rules.system.term_changed(chase, actor, word.name)
     elif word is core.DRAW:
         draw(chase, actor, chase.scenario.tables[key(value)])
     elif isinstance(word, Effect) and word.do:

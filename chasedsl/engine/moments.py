@@ -53,7 +53,7 @@ def _is_for(chase: Chase, trigger: Trigger, actor: str | None) -> bool:
 
 def _react(chase: Chase, actor: str | None, moment: str) -> None:
     chase.cause = ""  # it was queued with one only so that an endless loop can be named
-    chase.scenario.rules.ask("react", chase=chase, actor=actor, moment=moment)
+    chase.scenario.rules.gather("react", chase=chase, actor=actor, moment=moment)
 
 
 def _fire_for_each(chase: Chase, actor: None, trigger: Trigger) -> None:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def ask(
     chase: Chase, actor: str | None, purpose: str, roll: Roll, kind: str, line: Action | None
 ) -> tuple[Throw, bool]:
-    """The throw, with the roll's bonus, and whether it was left open."""
+    """The throw, with what the roll adds, and whether it was left open."""
     prompt = RollPrompt(actor, purpose, roll, kind, line)
     try:
         if chase.written != "ignore" and kind == "drew":
@@ -40,7 +40,7 @@ def ask(
         throw = prompt.fixed or max(roll.dice.throws(), key=lambda each: each[1])[0]
     else:
         throw = chase.answerer.throw(prompt)
-    return replace(throw, score=throw.score + roll.bonus) if roll.bonus else throw, prompt.fixed is None
+    return replace(throw, score=throw.score + roll.plus) if roll.plus else throw, prompt.fixed is None
 
 
 def side_roll(
@@ -54,9 +54,8 @@ def side_roll(
 ) -> int:
     """A roll that is not an action's own."""
     throw, seeded = ask(chase, actor, purpose, roll, kind, line)
-    if chase.narrating:
-        result = means(throw.score)
-        chase.emit(DiceRolled(actor, purpose, roll.says, result, throw.score, roll.why, throw.faces, seeded=seeded))
+    result = means(throw.score) if chase.narrating else ""
+    chase.emit(DiceRolled(actor, purpose, roll.says, result, throw.score, roll.why, throw.fell, seeded=seeded))
     return throw.score
 
 
@@ -68,7 +67,7 @@ def _written_throw(roll: Roll, written: Written, in_play: bool) -> Throw:
         return thrown
     word = said.word
     assert isinstance(word, ResultWord)
-    scores = [score - roll.bonus for score in (said.value if word.score is None else word.score, *word.agrees)]
+    scores = [score - roll.plus for score in (said.value if word.score is None else word.score, *word.agrees)]
     if thrown:
         if thrown.score not in scores:
             hint = f"the roll is {roll.says}; correct one of them, or write only one"
@@ -79,7 +78,7 @@ def _written_throw(roll: Roll, written: Written, in_play: bool) -> Throw:
     if not possible:
         raise fault(f"{cited(said.text)} cannot be: the roll is {roll.says}", said.place, roll.why)
     score = scores[0] if word.chosen else possible[0]
-    return Throw(score, retried=score in dice.retry)
+    return Throw(score, score in dice.retry, by_faces=dice.by_faces)
 
 
 def _from_faces(roll: Roll, clause: Clause, in_play: bool) -> Throw:
@@ -87,14 +86,14 @@ def _from_faces(roll: Roll, clause: Clause, in_play: bool) -> Throw:
     faces: Iterator[int] = iter(given)
     quiet = next((face for face in range(1, roll.dice.sides + 1) if face not in roll.dice.again), 1)
     throw = roll.dice.throw(lambda: next(faces, quiet))
-    if len(throw.faces) == len(given):
+    if len(throw.fell) == len(given):
         return throw
-    needed = counted(len(throw.faces), "die", "dice")
-    if len(given) < len(throw.faces) and len(given) >= roll.dice.count:
+    needed = counted(len(throw.fell), "die", "dice")
+    if len(given) < len(throw.fell) and len(given) >= roll.dice.count:
         message = f"a die that is rolled again is missing: these faces call for at least {needed}, not {len(given)}"
         hint = "write the first throw, then each reroll"
     else:
-        needed = needed if len(given) > len(throw.faces) else counted(roll.dice.count, "die", "dice")
+        needed = needed if len(given) > len(throw.fell) else counted(roll.dice.count, "die", "dice")
         message = f"this roll takes {needed}, but {len(given)} {'is' if len(given) == 1 else 'are'} written"
         hint = f"the roll is {roll.says}" + (f" ({roll.why})" if roll.why else "")
     if not in_play:
@@ -106,7 +105,8 @@ def _face(number: int, dice: Dice, clause: Clause) -> int:
     if number == 0 and dice.sides in (10, 100):
         return dice.sides
     if not 1 <= number <= dice.sides:
-        raise fault(f"a d{dice.sides} has no face {number}", clause.place, "put a space between the dice")
+        hint = "write each die as it fell, with spaces between them and no modifier added"
+        raise fault(f"a d{dice.sides} has no face {number}", clause.place, hint)
     return number
 
 

@@ -90,7 +90,7 @@ def _blocks(chase: Chase) -> tuple[Block, ...]:
 
 
 def _draws(chase: Chase) -> tuple[Clause, ...]:
-    return _blocks(chase)[-1].drew or chase.scenario.every_round.drew
+    return tuple(clause for block in _blocks(chase) for clause in block.drew)
 
 
 def _open(chase: Chase, actor: None) -> None:
@@ -157,6 +157,7 @@ def _show(chase: Chase, actor: None) -> None:
 
 def _end(chase: Chase, actor: None) -> None:
     scenario = chase.scenario
+    scenario.rules.system.end(chase)
     if not chase.narrating:  # the ending cannot change an outcome
         chase.emit(ChaseEnded())
         return

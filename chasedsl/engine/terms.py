@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from chasedsl.engine.events import Applied, ConditionLost, TermsChanged
-from chasedsl.engine.state import ACTING, BLOCK, OPTION, SECTION, SETTLED
+from chasedsl.engine.state import ACTING, BLOCK, FOLLOWING, OPTION, SECTION, SETTLED
 from chasedsl.rules.words import Term
-from chasedsl.script.scenario import FOR_GOOD, Clause, Option, Scenario, Scope
+from chasedsl.script.scenario import FOR_GOOD, Clause, Effects, Option, Scenario, Scope
 from chasedsl.text import counted, key
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ class Resolver:
         self.in_rounds = _mentioned(block.scope for block in scenario.round_blocks)
         self.in_sections = _mentioned(block.scope for block in scenario.sections)
         self.changing = self.in_actions | self.in_options | self.in_rounds | self.in_sections
+        lines = (line for line in scenario.every_round.opening if isinstance(line, Effects))
+        self.of_every_round = {clause for line in lines for clause in line.clauses}
         self._wide: dict[tuple[str | None, str], tuple[Held, ...]] = {}
 
     def near_scopes(self, chase: Chase, actor: str | None, name: str) -> Iterator[tuple[str, Scope, str]]:
@@ -109,7 +111,7 @@ def _uncancelled(found: Iterable[Held]) -> tuple[Held, ...]:
             return (*kept, held)
         if held.clause.cancels:
             cancelled.append(held.value)
-        elif held.clause.adds or held.value not in cancelled:
+        elif held.value not in cancelled:
             kept.append(held)
     return tuple(kept)
 
@@ -118,24 +120,41 @@ def apply_term(chase: Chase, actor: str | None, clause: Clause) -> None:
     """A term as an effect."""
     word = clause.word
     assert isinstance(word, Term)
-    coming = clause.rounds is None and actor is None and bool(chase.read(SETTLED))
+    for_all = not word.can_be_personal or (word.common and clause.who is None)
+    for_good = for_all and (actor is not None or "round" not in word.where)
+    actor = None if for_all else actor
+    coming = clause.rounds is None and actor is None and not for_good and bool(chase.read(SETTLED))
     if clause.rounds is not None:
         rounds, how_long = clause.rounds, ""
-    elif actor is None:
+    elif actor is None and not for_good:
         rounds, how_long = 1, ", in the next round" if coming else ", in this round"
-    elif word.of_roll:
+    elif word.of_roll and actor:
         rounds, how_long = NEXT_ROLL, ", on the next roll"
     else:
         rounds, how_long = FOR_GOOD, ", from now on"
+    # A duration in a wider block does not make its term any nearer than the round's own.
+    is_wider = clause.rounds is not None and (clause in chase.resolver.of_every_round or not chase.read(FOLLOWING))
     entry = Applied(
-        clause.place.id, word.name, rounds, "coming" if coming else "fresh", chase.cause or f"line {clause.place.line}"
+        clause.place.id,
+        word.name,
+        rounds,
+        "coming" if coming else "old" if is_wider else "fresh",
+        chase.cause or f"line {clause.place.line}",
     )
     entries = [*(chase.read(("terms", actor, "")) or ()), entry]
     if rounds == FOR_GOOD and not clause.adds and not clause.cancels:  # it hides the earlier ones for ever
-        clauses = chase.scenario.reader.clauses
-        entries = [e for e in entries if e is entry or e.name != word.name or e.rounds < 0 or clauses[e.clause].adds]
+        entries = [*_still_showing(chase, entries[:-1], word.name), entry]
+        for other in chase.scenario.cast if actor is None else ():
+            theirs = chase.read(("terms", other, "")) or ()
+            if (showing := tuple(_still_showing(chase, theirs, word.name))) != theirs:
+                chase.emit(TermsChanged(other, showing))
     how_long = "" if rounds == NEXT_ROLL and chase.putting_together else how_long
     chase.emit(TermsChanged(actor, _merged(chase, entries), clause.words + _duration(clause) + how_long))
+
+
+def _still_showing(chase: Chase, entries: Iterable[Applied], name: str) -> list[Applied]:
+    clauses = chase.scenario.reader.clauses
+    return [each for each in entries if each.name != name or each.rounds == NEXT_ROLL or clauses[each.clause].adds]
 
 
 def _duration(clause: Clause) -> str:

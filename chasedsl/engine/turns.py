@@ -15,6 +15,7 @@ from chasedsl.problems import fault
 from chasedsl.rules.dice import Throw
 from chasedsl.rules.system import Prospects, Result, Roll
 from chasedsl.rules.words import Term, Value
+from chasedsl.script.reader import is_gain
 from chasedsl.script.scenario import Clause, Option
 from chasedsl.text import key, quoted
 
@@ -127,10 +128,17 @@ def _roll(chase: Chase, actor: str) -> Roll | None:
     return rules.offer("change_roll", chase=chase, actor=actor, roll=roll) if roll else None
 
 
-def _judge(chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
+def _judge(chase: Chase, actor: str, roll: Roll, thrown: Throw) -> Result:
     rules = chase.scenario.rules
+    throw = rules.offer("change_throw", chase=chase, actor=actor, roll=roll, throw=thrown)
+    if (scores := rules.system.scores) and throw.score not in scores:
+        hint = 'a score is the degree of success here; to help a roll, use the hook "modifiers"'
+        raise rules.misused(
+            f"a roll scored {throw.score}, and rules {rules.system.name} knows only {scores[0]} to {scores[-1]}", hint
+        )
     result = rules.system.result(chase, actor, roll, throw)
-    result = result.but(facts=roll.facts + result.facts, score=throw.score, retried=throw.retried)
+    result = result if throw == thrown else result.but(says=f"counts as {result.says}")
+    result = result.but(facts=roll.facts + result.facts, throw=throw)
     return rules.offer("change_result", chase=chase, actor=actor, result=result)  # type: ignore[no-any-return]
 
 
@@ -139,7 +147,7 @@ def _throw(chase: Chase, actor: str, roll: Roll) -> None:
     result = _judge(chase, actor, roll, throw)
     facts = tuple(dict(result.facts).items())
     chase.emit(
-        DiceRolled(actor, "", roll.says, result.says, throw.score, roll.why, throw.faces, facts, result.success, seeded)
+        DiceRolled(actor, "", roll.says, result.says, throw.score, roll.why, throw.fell, facts, result.success, seeded)
     )
     chase.scenario.rules.system.resolve(chase, actor, result)
     spend_roll_terms(chase, actor)
@@ -151,7 +159,7 @@ def _end(chase: Chase, actor: str) -> None:
 
 
 def preview(chase: Chase, actor: str, option: Option | None) -> Roll | None:
-    """Set the stage for a roll that is only thought about: its option, and the terms that it and `on roll` bring."""
+    """Set the stage for a roll that is only thought about: its option, and what that and `on roll` would bring."""
     chase.emit(TurnEnded(actor))
     chase.emit(TurnStarted(actor))
     if option:
@@ -165,12 +173,10 @@ def preview(chase: Chase, actor: str, option: Option | None) -> Roll | None:
 
 def _apply_terms(chase: Chase, actor: str, clauses: Sequence[Clause], cause: str) -> None:
     chase.cause = cause
-    for clause in clauses:
-        if (
-            isinstance(clause.word, Term)
-            and not isinstance(clause.word, Value)
-            and chase.scenario.covers(clause.who, actor)
-        ):
+    for clause in (each for each in clauses if chase.scenario.covers(each.who, actor)):
+        if is_gain(clause.word):
+            chase.gain(actor, clause.value)
+        elif isinstance(clause.word, Term) and not isinstance(clause.word, Value):
             apply_term(chase, actor, clause)
 
 
@@ -184,7 +190,7 @@ def chances(chase: Chase, actor: str, roll: Roll) -> Prospects:
     success = progress = 0.0
     for throw, chance in roll.dice.throws():
         with chase.supposing():
-            result = _judge(chase, actor, roll, Throw(throw.score + roll.bonus, throw.retried))
+            result = _judge(chase, actor, roll, throw.but(score=throw.score + roll.plus))
         success += chance * result.success
         progress += chance * result.progress
     return Prospects(roll, success, progress)

@@ -66,7 +66,7 @@ def changes(chase: Chase, actor: str | None, name: str, found: Sequence[Held]) -
         for held in reversed(found)
         if held.clause.adds
     ]
-    return written + chase.scenario.rules.ask("modifiers", chase=chase, actor=actor, name=name) if actor else written
+    return written + chase.scenario.rules.gather("modifiers", chase=chase, actor=actor, name=name) if actor else written
 
 
 def modified(base: int | None, modifiers: Sequence[Modifier]) -> int | None:

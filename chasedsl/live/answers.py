@@ -16,6 +16,7 @@ from chasedsl.script.syntax import Line, Phrase, keys_of, spelt, spelt_line
 from chasedsl.text import key, quoted
 
 _NUMBER_FIRST = re.compile(r"([0-9]{1,4})\s*(?:,\s*(.*)|\s((?:rolled|\").*)|$)", re.IGNORECASE)
+_ENDS_IN_DICE = re.compile(r"^((?!>)(?:.*,)?(?:(?!rolled|drew)[^,])*[^,\d\s]\s*[,:])\s*([0-9][0-9 ,]*)$", re.IGNORECASE)
 _ONLY_NUMBERS = re.compile(r"[0-9]+(?:[\s,]+[0-9]+)*")
 
 
@@ -69,7 +70,7 @@ def _in_full(text: str, now: Now) -> str:
         rest = f"rolled {rest}" if are_dice else rest
         return picks[found[1]].clause + (f", {rest}" if rest else "")
     if not _ONLY_NUMBERS.fullmatch(text):
-        return text
+        return _ENDS_IN_DICE.sub(r"\1 rolled \2", text)
     faces = text.replace(",", " ").split()
     if isinstance(prompt, RollPrompt):
         return faces_clause(prompt, faces)
@@ -96,8 +97,13 @@ def _named_action(head: Phrase, phrases: Sequence[Phrase], now: Now) -> list[Edi
     if now.ended or not now.round:
         raise fault("nobody acts " + ("once the chase is over" if now.ended else "before round 1"), head[0].place)
     if actor not in chase.scenario.cast or not chase.is_running(actor):
-        hint = f"to bring them in, type: pursuer {spelt(head)}" if chase.status(actor) == "waiting" else ""
-        raise fault(f"{actor} is not in the chase", head[0].place, hint)
+        if chase.status(actor) != "waiting":
+            raise fault(f"{actor} has left the chase", head[0].place)
+        hint = (
+            "a newcomer joins once this roll is done; " * (chase.acting in now.done)
+            + f"to bring one in: pursuer {spelt(head)}"
+        )
+        raise fault(f"{actor} has not joined the chase", head[0].place, hint)
     if actor in now.done:
         hint = f'"undo" goes back; for an effect, type it with: for {spelt(head)}'
         raise fault(f"{actor} has already acted in this round", head[0].place, hint)
@@ -138,13 +144,18 @@ def _on_action(actor: str, typed: Sequence[tuple[Phrase, Clause | None]], now: N
             approaches = (old.word is core.OPTION and _is_approach(new)) or (
                 new.word is core.OPTION and _is_approach(old)
             )
-            passing = new.word is core.PASS and (old.word is core.OPTION or _is_result(old))
+            passing = new.word is core.PASS and (
+                old.word is core.OPTION or _is_result(old) or (isinstance(old.word, Term) and old.word.of_roll)
+            )
             if (
                 same
                 or both_results
                 or approaches
                 or passing
-                or (old.word is core.PASS and (chooses or _is_result(new)))
+                or (
+                    old.word is core.PASS
+                    and (chooses or _is_result(new) or (isinstance(new.word, Term) and new.word.of_roll))
+                )
             ):
                 return True
         return False
@@ -211,7 +222,8 @@ def _as_line(clause: Clause, now: Now) -> str:
         return ", ".join(f"{clause.words} for {now.record.spelling(name)}{lasting}" for name in others)
     if not clause.who and is_term and _is_for_all(clause):
         holds_effects = "{effects}" in " ".join(word.written_as())
-        whom = " for everyone" if "action" in word.where and (now.done or holds_effects) else ""
+        is_personal = isinstance(word, Term) and word.can_be_personal
+        whom = " for everyone" if is_personal and (now.done or holds_effects) else ""
     elif not clause.who and (personal or is_term):
         if now.actor is None and word is not core.DRAW:
             raise fault("say whom this is for", clause.place, f"like this: {clause.text} for NAME")
@@ -220,7 +232,7 @@ def _as_line(clause: Clause, now: Now) -> str:
 
 
 def _lasting(clause: Clause) -> str:
-    if clause.rounds == 0 or clause.word is core.LIMIT:
+    if clause.rounds == 0 or (clause.rounds is None and "action" not in clause.word.where):
         return " from now on"
     return f" lasting {clause.rounds or 1} round{'s' * ((clause.rounds or 1) > 1)}"
 

@@ -52,10 +52,6 @@ def is_typed(source: Source) -> bool:
     return source.path == TYPED
 
 
-def is_drew(line: Line) -> bool:
-    return line.shape == "plain" and all(keys_of(clause)[0] == "drew" for clause in line.clauses)
-
-
 def rewritten(lines: Iterable[Line], change: Callable[[Phrase], Phrase]) -> list[Line]:
     """With each clause changed. An empty one is gone, and so is a line that has nothing else to say."""
     kept = []
@@ -181,7 +177,7 @@ class Record:
             self._add_above(self.rounds[edit.round], edit, line)
 
     def _add_above(self, round: Round, edit: Edit, line: Line) -> None:
-        # A round's own draws, options and labelled lines replace those of every round, so these come with the first.
+        # A round's own options and labelled lines replace those of every round, so these come with the first.
         family = _family(line)
         if family and family not in map(_family, round.opening):
             round.opening += [each for each in self.every.opening if _family(each) == family]
@@ -194,4 +190,4 @@ class Record:
 def _family(line: Line) -> str:
     if line.shape == "labelled":
         return f"labelled {line.head[0].key}"
-    return "option" if line.shape == "option" else "drew" if is_drew(line) else ""
+    return "option" if line.shape == "option" else ""

@@ -84,7 +84,7 @@ class Session:
         if prompt is None:
             raise stage.error or fault("the chase is over", hint='"undo" goes back, and "quit" leaves')
         if isinstance(prompt, RollPrompt):
-            faces = stage.game.answerer.seeded(prompt, self.header.seed or 0).faces
+            faces = stage.game.answerer.seeded(prompt, self.header.seed or 0).fell
             return self._stage(stage.edits + now.answer(prompt, faces_clause(prompt, faces)))
         after = self._stage(stage.edits + now.on_action(prompt.actor, prompt.picks[prompt.default].clause))
         rolls_next = isinstance(after.now.prompt, RollPrompt) and after.now.asks_for_action

@@ -10,7 +10,7 @@ from chasedsl.live.panel import help_lines, label, panel
 from chasedsl.live.session import Session
 from chasedsl.odds import Progress, odds_from
 from chasedsl.problems import ChaseError, Problem
-from chasedsl.text import key, nearest
+from chasedsl.text import key, listed, nearest
 from chasedsl.views.odds import odds_lines
 from chasedsl.views.page import GAP, Line, line, shared_start
 from chasedsl.views.transcript import Narrator
@@ -55,20 +55,28 @@ class Table:
                     raise
                 self.mistakes += 1
                 meant = nearest(typed, COMMANDS, 0.74)
-                self.screen.report([Problem(f'did you mean "{meant}"?')] if meant and not command else error.problems)
+                problems = [Problem(f'did you mean "{meant}"?')] if meant and not command else error.problems
+                self.screen.report(problems)
+                if not command and not meant and typed.isalpha() and "did you mean" not in str(error):
+                    self.screen.show([line((f"The commands are {listed(COMMANDS)}.", "faint"))])
 
     def _answer(self, typed: str) -> None:
         if typed.startswith("#") or (
             not typed and self.session.stage.now.prompt is None and not self.session.stage.error
         ):
             return
-        round = self.session.stage.now.round
+        before = self.told, panel(self.session.stage, self.narrator)
         self.session.answer(typed)
         self._tell()
         now = self.session.stage.now
-        named = now.chase.scenario.reader.names.by_key.get(key(typed.partition(":")[0]))
-        if named and now.prompt and named != now.actor and named not in now.acted and now.round == round:
-            self.screen.show([line((f"That is kept until {named} is up.", "note"))])
+        if before == (self.told, panel(self.session.stage, self.narrator)):
+            named = now.chase.scenario.reader.names.by_key.get(key(typed.partition(":")[0]))
+            kept = (
+                f"That is kept until {named} is up."
+                if named and named != now.actor
+                else "Noted. It shows when its moment comes."
+            )
+            self.screen.show([line((kept, "note"))])
 
     def _command(self, name: str, times: int) -> None:
         session = self.session
@@ -76,7 +84,8 @@ class Table:
             self.screen.show([GAP, *self.screen.waiting(self._odds)])
         elif name in ("undo", "redo"):
             try:
-                for _ in range(times):
+                steps = len(session.done) - 1 if name == "undo" else len(session.undone)
+                for _ in range(min(times, max(1, steps))):
                     typed = session.undo() if name == "undo" else session.redo()
                     self.screen.show(
                         [line((f"{'Undone' if name == 'undo' else 'Redone'}: {typed or 'Enter'}", "note"))]
@@ -90,12 +99,18 @@ class Table:
         game = self.session.stage.game
         return list(odds_lines("The odds from here", odds_from(game, progress=progress), brief=True))
 
+    def _goes_on(self, told: list[Line]) -> bool:
+        """Whether more will be told of the turn that these lines end in, which then needs its name above it."""
+        return self.narrator.acting is not None and told[-1].depth > 1
+
     def _tell(self) -> None:
-        """Show what is new in the story. After a change of mind, that is all from where the two stories part."""
+        """Show what is new in the story. After a change of mind, that starts where the two stories part."""
         stage, self.narrator = self.session.stage, Narrator()
         events = stage.game.events
         # The panel says who is up, and someone else may yet go first.
         story = list(self.narrator.tell(events[:-1] if events and isinstance(events[-1], TurnStarted) else events))
-        self.screen.show(story[shared_start(self.told, story) :])
+        same = shared_start(self.told, story)
+        new, old = story[same:], self.told[same:]
+        self.screen.show(new[: -len(old)] if old and new[-len(old) :] == old and not self._goes_on(old) else new)
         self.told = story
         self.screen.report(stage.error.problems if stage.error else ())

@@ -91,7 +91,7 @@ class _Scribe(Game):
         throw = self.answerer.throw(prompt)
         if not prompt.fixed:
             self.edits += Now(self.chase, self.events, prompt, self.record).answer(
-                prompt, faces_clause(prompt, throw.faces)
+                prompt, faces_clause(prompt, throw.fell)
             )
         return throw
 

@@ -1,13 +1,16 @@
 """Dice, described once. The throw, the check of written faces and the exact chances all follow from that."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
 from typing import Any, Literal
 
 from msgspec import Struct, structs
 
 MOST_DICE = 200
+MOST_SETS_OF_FACES = 20_000
 # Exploding dice have no highest score. What is cut off here is far below the 1e-9 that the odds promise.
 _NEGLIGIBLE = 1e-15
 
@@ -15,18 +18,31 @@ Chances = dict[int, float]
 
 
 class Throw(Struct, frozen=True):
-    """What dice came to. `faces` is empty when only the result is known, so rules should not depend on it."""
+    """What dice came to. `fell` is for the transcript only. A rule reads `faces`, of dice that go `by_faces`."""
 
     score: int
     retried: bool = False
-    faces: tuple[int, ...] = ()
+    fell: tuple[int, ...] = ()
+    by_faces: bool = False
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        """From low to high, or none if a script has written only the result."""
+        if not self.by_faces:
+            raise ValueError("the odds follow only scores; to read faces, roll dice.but(by_faces=True)")
+        return tuple(sorted(self.fell))
+
+    def but(self, **changes: Any) -> "Throw":
+        """A copy with some fields changed."""
+        return structs.replace(self, **changes)
 
 
 class Dice(Struct, frozen=True, cache_hash=True):
     """`count` alike dice, whose face N is worth `scores[N - 1]`.
 
-    `keep` says how they make one score. When they are summed, a face in `again` adds another die, and a face in
+    `keep` is "sum", "best" or "worst". When they are summed, a face in `again` adds another die, and a face in
     `reroll` is thrown once more if it came in the first throw. A score in `retry` has it all thrown again, once.
+    With `by_faces`, rules may look at the faces, and the odds go through every set of them.
     """
 
     scores: tuple[int, ...]
@@ -35,12 +51,19 @@ class Dice(Struct, frozen=True, cache_hash=True):
     again: frozenset[int] = frozenset()
     reroll: frozenset[int] = frozenset()
     retry: frozenset[int] = frozenset()
+    by_faces: bool = False
 
     def __post_init__(self) -> None:
         if not self.scores or not 1 <= self.count <= MOST_DICE:
             raise ValueError(f"dice need at least one face, and a count from 1 to {MOST_DICE}")
         if len(self.again) * 2 > self.sides:
             raise ValueError("at most half of a die's faces can be rolled again")
+        if self.keep not in ("sum", "best", "worst"):
+            raise ValueError('dice keep their "sum", their "best" or their "worst"')
+        if self.by_faces and (self.again or self.reroll or self.retry):
+            raise ValueError("dice that go by their faces cannot be rolled again")
+        if self.by_faces and comb(self.sides + self.count - 1, self.count) > MOST_SETS_OF_FACES:
+            raise ValueError(f"dice that go by their faces can fall in at most {MOST_SETS_OF_FACES:,} ways")
         if self.keep != "sum" and (self.again or self.reroll):
             raise ValueError("only summed dice can be rolled again")
 
@@ -59,7 +82,7 @@ class Dice(Struct, frozen=True, cache_hash=True):
         retried = score in self.retry
         if retried:
             score = self._throw_once(next_face, faces)
-        return Throw(score, retried, tuple(faces))
+        return Throw(score, retried, tuple(faces), self.by_faces)
 
     def _throw_once(self, next_face: Callable[[], int], faces: list[int]) -> int:
         scores, thrown, owed = [], 0, self.count
@@ -93,18 +116,25 @@ class Dice(Struct, frozen=True, cache_hash=True):
         return score in self.chances()
 
 
-def die(sides: int, count: int = 1) -> Dice:
+def die(sides: int, *, count: int = 1) -> Dice:
     """Ordinary dice, whose score is the sum of their faces."""
     return Dice(tuple(range(1, sides + 1)), count)
 
 
 @lru_cache(maxsize=1024)
 def _throws(dice: Dice) -> tuple[tuple[Throw, float], ...]:
+    if dice.by_faces:
+        sets = combinations_with_replacement(range(1, dice.sides + 1), dice.count)
+        return tuple((dice.throw(iter(faces).__next__), _orders(faces) / dice.sides**dice.count) for faces in sets)
     once = sorted(_one_throw(dice).items())
     retrying = sum(chance for score, chance in once if score in dice.retry)
     first = [(Throw(score), chance) for score, chance in once if score not in dice.retry]
     second = [(Throw(score, True), retrying * chance) for score, chance in once if retrying]
     return (*first, *second)
+
+
+def _orders(faces: tuple[int, ...]) -> int:
+    return factorial(len(faces)) // prod(map(factorial, Counter(faces).values()))
 
 
 def _one_throw(dice: Dice) -> Chances:

@@ -14,6 +14,7 @@ import pluggy
 if TYPE_CHECKING:
     from chasedsl.engine.chase import Chase
     from chasedsl.problems import Problem
+    from chasedsl.rules.dice import Throw
     from chasedsl.rules.system import Modifier, Outcome, Result, Roll, System
     from chasedsl.rules.words import Word
     from chasedsl.script.scenario import Scenario
@@ -33,7 +34,10 @@ class Hooks:
 
     @hookspec
     def modifiers(self, chase: Chase, actor: str, name: str) -> Iterable[Modifier] | None:
-        """Yield labelled changes to one of the actor's numbers: "dice", "target", "skill", or any trait."""
+        """Yield labelled changes to one of the actor's numbers: "dice", "target", "skill", or any trait.
+
+        It must only answer, and it must look at `name` before it asks for any value.
+        """
 
     @hookspec
     def react(self, chase: Chase, actor: str | None, moment: str) -> None:
@@ -48,8 +52,12 @@ class Hooks:
         """Change the dice that an action is about to throw."""
 
     @hookspec
+    def change_throw(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Throw | None:
+        """Change what the dice count as, and leave it to the system to work out the consequences."""
+
+    @hookspec
     def change_result(self, chase: Chase, actor: str, result: Result) -> Result | None:
-        """Change what a throw means."""
+        """Change what a throw means: its words, its progress or its moments. Each changes only itself."""
 
     @hookspec
     def change_outcome(self, chase: Chase, actor: str, outcome: Outcome) -> Outcome | None:

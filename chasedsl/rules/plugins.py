@@ -96,11 +96,15 @@ def _importing(name: str, path: str | None) -> Iterator[None]:
 def blame(error: BaseException, plugins: tuple[Plugin, ...], suspect: str = "") -> ChaseError | None:
     """The error to show for an exception that came through a plugin's code, or after `suspect` had its say."""
     said = f"{type(error).__name__}: {error}"
-    for filename, line in reversed(list(_frames(error.__traceback__))):
-        # A variant's file may lie inside its system's package, and is the closer match.
-        owners = sorted((p for p in plugins if p.owns(filename)), key=lambda p: p.module.__file__ != filename)
-        if owners:
-            return _failure(f'the plugin "{owners[0].name}" failed: {said}', f"{filename}:{line}", error)
+    frames, guests = list(_frames(error.__traceback__))[::-1], [each for each in plugins if not each.is_bundled]
+    for among in (guests, plugins):
+        for filename, line in frames:
+            # A variant's file may lie inside its system's package, and is the closer match.
+            owners = sorted((p for p in among if p.owns(filename)), key=lambda p: p.module.__file__ != filename)
+            if owners:
+                others = listed((f'"{each.name}"' for each in guests), "or") if owners[0].is_bundled else ""
+                doubt = f", perhaps over something from {others}" if others else ""
+                return _failure(f'the plugin "{owners[0].name}" failed{doubt}: {said}', f"{filename}:{line}", error)
     return _failure(f'the plugin "{suspect}" failed: {said}', None, error) if suspect else None
 
 

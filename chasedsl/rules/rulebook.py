@@ -14,7 +14,7 @@ from chasedsl.problems import ChaseError, Problem, fault
 from chasedsl.rules import plugins
 from chasedsl.rules.hookspecs import Hooks
 from chasedsl.rules.plugins import Plugin
-from chasedsl.rules.system import Modifier, Record, System
+from chasedsl.rules.system import Modifier, Record, Result, Roll, System
 from chasedsl.rules.words import Variant, Word
 from chasedsl.text import did_you_mean, listed
 
@@ -53,6 +53,12 @@ def declared(plugin: Plugin) -> Declared:
     if len(kinds) > 1:
         raise _faulty(plugin, "declares more than one system or variant", "give each a file of its own")
     kind = kinds[0] if kinds else None
+    if isinstance(kind, System):
+        if kind.name not in ("", plugin.name):
+            raise _faulty(
+                plugin, f'calls its system "{kind.name}"', "a system has its plugin's name, so leave that out"
+            )
+        kind.name = plugin.name
     words = tuple(each for each in found if each is not kind)
     return Declared(
         plugin, words, kind if isinstance(kind, System) else None, kind if isinstance(kind, Variant) else None
@@ -110,7 +116,13 @@ class Rulebook:
             self.heard.add(name)
         self._manager.register(guarded, plugin.name)
 
-    def ask(self, hook: str, **arguments: Any) -> list[Any]:
+    def misused(self, what: str, hint: str) -> ChaseError:
+        """An error for what only a plugin can have brought about, where it is not known which."""
+        suspects = [plugin for plugin in self.plugins if not plugin.is_bundled] or self.plugins
+        names = listed((f'"{plugin.name}"' for plugin in suspects), "or")
+        return fault(f"because of the plugin {names}, {what}", suspects[0].module.__file__, hint)
+
+    def gather(self, hook: str, **arguments: Any) -> list[Any]:
         """All that the plugins yield from a hook, in their order."""
         if hook not in self.heard:
             return []
@@ -205,14 +217,31 @@ def _collected(plugin: Plugin, hook: str, answer: Any) -> list[Any]:
 
 def _changed(plugin: Plugin, hook: str, before: Any, answer: Any) -> Any:
     if isinstance(before, tuple):
-        if not isinstance(answer, list | tuple) or not all(each in before for each in answer):
-            raise _wrong_answer(plugin, hook, answer, "some or all of the names it was given, in a list, or None")
+        if (
+            not isinstance(answer, list | tuple)
+            or not all(each in before for each in answer)
+            or len(set(answer)) < len(answer)
+        ):
+            raise _wrong_answer(plugin, hook, answer, "a list of the names it was given, each at most once, or None")
         return tuple(answer)
     if before is not None and not isinstance(answer, type(before)):
-        raise _wrong_answer(plugin, hook, answer, f"a {type(before).__name__}, or None")
+        raise _wrong_answer(
+            plugin, hook, answer, f"a {type(before).__name__}, or None" + ": use .but(…)" * hasattr(before, "but")
+        )
     if wrong := _wrong_field(answer):
         raise _wrong_answer(plugin, hook, answer, wrong)
-    return answer
+    return _signed(plugin.name, before, answer)
+
+
+def _signed(name: str, before: Any, after: Any) -> Any:
+    """The transcript must show a change, also when the plugin has not put it in words."""
+    if isinstance(after, Result) and after.says == before.says and after != before:
+        return after.but(says=f"{after.says} (changed by {name})")
+    if isinstance(after, Roll) and after.says == before.says:
+        changes = [f"{after.dice.count} dice"] * (after.dice.count != before.dice.count)
+        changes += [f"{after.plus - before.plus:+}"] * (after.plus != before.plus)
+        return after.but(says=f"{after.says} ({name}: {', '.join(changes)})") if changes else after
+    return after
 
 
 def _wrong_field(record: Any) -> str:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 STATUSES = ("running", "caught", "escaped", "prevailed", "out")
 _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("label", "says", "why", "status"), str),
-    **dict.fromkeys(("add", "divide", "bonus", "progress", "score"), int),
+    **dict.fromkeys(("add", "divide", "plus", "progress"), int),
     **dict.fromkeys(("facts", "moments"), tuple),
     "to": int | None,
     "dice": Dice,
@@ -32,6 +32,8 @@ class Record(Struct, frozen=True):
         """What a plugin should have given in place of this, if one of its fields is of the wrong kind."""
         for name in self.__struct_fields__:
             kind = _FIELDS.get(name, object)
+            if name == "divide" and getattr(self, name) == 0:
+                return "a Modifier that does not divide by 0"
             if not isinstance(getattr(self, name), kind):
                 return f"a {type(self).__name__} whose {name} is of type {getattr(kind, '__name__', kind)}"
         return ""
@@ -54,14 +56,14 @@ class Modifier(Record, frozen=True):
 class Roll(Record, frozen=True):
     """A roll that is ready to throw.
 
-    `says` is what to roll ("7 dice, 10-again") and `why` how that came about. `bonus` is added to the dice's score.
+    `says` is what to roll ("7 dice, 10-again") and `why` how that came about. `plus` is added to the dice's score.
     `facts` are what conditions can ask about it afterwards; "uses" names its traits, joined by " + ".
     """
 
     dice: Dice
     says: str
     why: str = ""
-    bonus: int = 0
+    plus: int = 0
     facts: tuple[tuple[str, int | str | None], ...] = ()
 
     def fact(self, name: str) -> Any:
@@ -69,9 +71,9 @@ class Roll(Record, frozen=True):
 
 
 class Result(Record, frozen=True):
-    """What a throw means. `progress` is in the actor's favour; `moments` come besides success or failure.
+    """What a throw means. `progress` is in the actor's favour. `success` says which moment comes, with `moments`.
 
-    The engine adds the throw's `score` and `retried`, and the roll's facts to these.
+    The engine adds the `throw`, and the roll's facts to these.
     Of two facts with one name, the later counts.
     """
 
@@ -80,8 +82,7 @@ class Result(Record, frozen=True):
     progress: int = 0
     moments: tuple[str, ...] = ()
     facts: tuple[tuple[str, int | str | None], ...] = ()
-    score: int = 0
-    retried: bool = False
+    throw: Throw = Throw(0)
 
     def fact(self, name: str) -> Any:
         return dict(self.facts).get(name)
@@ -139,6 +140,7 @@ class System:
     """
 
     name: str = ""
+    """Set when it is loaded, to the name of its file or its entry point."""
     help: str = ""
     credit: str = ""
     reminder: Sequence[str] = ()
@@ -150,6 +152,8 @@ class System:
     limit: int = 100
     at_limit: str | None = None
     """What becomes of prey still running after `limit` rounds: "escaped", "caught" or None."""
+    scores: range | None = None
+    """The scores that `result` understands, if not all."""
     hooks: type | None = None
     """A class of `@hookspec` methods that the system offers to its variants."""
 
@@ -220,11 +224,20 @@ class System:
         """Whom `opponent` means."""
         return chase.running(chase.other_side(actor))
 
+    def term_changed(self, chase: Chase, actor: str | None, name: str) -> None:
+        """An effect has changed a term, for an actor or for all."""
+
     def leave(self, chase: Chase, actor: str) -> None:
         """The actor is about to leave the chase."""
 
     def end_round(self, chase: Chase) -> None:
         """The round's last lines have played, and the chase is still on."""
+
+    def end(self, chase: Chase) -> None:
+        """The chase is decided, and its last action is done. If all the prey are caught, the pursuers prevail."""
+        if all(chase.status(prey) == "caught" for prey in chase.actors("prey")):
+            for pursuer in chase.running("pursuer"):
+                chase.finish(pursuer, "prevailed")
 
     def bars(self, chase: Chase) -> Iterable[Bar]:
         """How the chase stands."""

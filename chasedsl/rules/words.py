@@ -50,6 +50,7 @@ class Term(Phrased, kw_only=True, frozen=True, eq=False):
 
     `of_roll`: as an effect it holds for one roll. `approach`: an action that has it takes no option by itself.
     `fixed`: it cannot change once the chase has begun. `ambient`: typed in live play, it is for everyone.
+    `common`: as an effect without `for`, it is for everyone from then on.
     `default` may be a function of the chase and the actor.
     """
 
@@ -58,6 +59,11 @@ class Term(Phrased, kw_only=True, frozen=True, eq=False):
     approach: bool = False
     fixed: bool = False
     ambient: bool = False
+    common: bool = False
+
+    @property
+    def can_be_personal(self) -> bool:
+        return not self.fixed and not {"actor", "option", "action"}.isdisjoint(self.where)
 
 
 class Flag(Term, kw_only=True, frozen=True, eq=False):

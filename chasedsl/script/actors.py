@@ -49,7 +49,7 @@ def check_bare_name(reader: Reader, kind: str, head: Phrase) -> None:
     for at in range(1, min(len(head), MOST_NAME_WORDS)):
         words = [match.form.word for match in reader.matches(head[at:])]
         if any(isinstance(word, Term) and "actor" in word.where for word in words):
-            name, trait = spelt(head[:at]), spelt(head[at:])
+            name, trait = spelt(head[:at]).rstrip(" -–—"), spelt(head[at:])
             hint = f"write {kind} {name}: {trait}, or if that is all one name, put it in quotes"
             raise fault(f'this name ends in the trait "{trait}": is a colon missing?', head[at].place, hint)
         if head[at - 1].kind == "text":
@@ -78,15 +78,17 @@ def merged_actors(blocks: list[Block], reader: Reader) -> dict[str, Actor]:
         role = block.kind if block.kind in core.ROLES else None
         if earlier is None:
             actors[block.title] = Actor(block.title, role, block)
-        elif block.kind != "override" and (
-            earlier.role or (not role and earlier.block.place.source is block.place.source)
+            continue
+        both_sides = bool(role and earlier.role and role != earlier.role)
+        if both_sides or (
+            role == earlier.role and block.kind != "override" and earlier.block.place.source is block.place.source
         ):
             message = f"{block.title} is already declared, on {earlier.block.place.seen_from(block.place)}"
-            reader.problems.append(Problem(message, block.place, "give each actor a name of its own"))
-        else:
-            if role:
-                del actors[block.title]
-            actors[block.title] = Actor(block.title, role or earlier.role, overlaid(earlier.block, block))
+            hint = "if these are two actors, give each a name of its own"
+            reader.problems.append(Problem(message, block.place, hint, warning=not both_sides))
+        if role and not earlier.role:
+            del actors[block.title]
+        actors[block.title] = Actor(block.title, earlier.role or role, overlaid(earlier.block, block))
     declared = list(actors)
     for clause in sorted(
         reader.joiners, key=lambda clause: declared.index(clause.value[0]) if clause.value[0] in actors else -1

@@ -39,6 +39,7 @@ _PLACES = {
     "on": "on an on line",
     "row": "in a table's row",
 }
+_NOT_NAMES = {"otherwise": "else: effects", "note": 'note "…"', "notes": 'note "…"', "aloud": "> text"}
 _ROUND_MOMENTS = ("round start", "round end")
 
 
@@ -95,6 +96,7 @@ class BlockReader:
 
     def _line(self, line: Line) -> None:
         self._check_number_sign(line)
+        self._check_label(line)
         self._check_belongs(line)
         match line.shape:
             case "aloud":
@@ -125,6 +127,16 @@ class BlockReader:
             problem = number_sign_problem(line.number_sign)
             raise fault(problem.message, problem.place, problem.hint)
 
+    def _check_label(self, line: Line) -> None:
+        """`pool: wits + stealth` and the like are no actions, and the lines below them are not below one."""
+        if line.shape != "labelled" or self.reader.names.find(line.head) or self._own_kind(line.head):
+            return
+        said, last = spelt(line.head), line.head[-1].key
+        if line.clauses and self.reader.matches(line.head + line.clauses[0]):
+            raise fault(f'"{said}" takes no colon', line.place, f"write: {said} {spelt(line.clauses[0])}")
+        if last in _NOT_NAMES:
+            raise fault(f'"{said}:" is not a line of the language', line.place, f"write: {_NOT_NAMES[last]}")
+
     def _check_belongs(self, line: Line) -> None:
         shape, kind = line.shape, self.section.kind
         if shape == "labelled" and not self.is_round:
@@ -153,7 +165,7 @@ class BlockReader:
         clauses = self.reader.each(phrases, lambda phrase: self.reader.clause(phrase, where))
         if self.where == "ending":
             for clause in clauses:
-                if isinstance(clause.word, Effect):
+                if isinstance(clause.word, Effect) or (isinstance(clause.word, Term) and clause.word.of_roll):
                     self._check_place(clause, "ending")
         return clauses
 
@@ -308,6 +320,9 @@ class BlockReader:
         if f"{key(name)} for {who}" in self.options:
             raise fault(f'there is already an option "{name}" here', words[0].place, "give it another name")
         scope, effects, marks = self._sorted(line, "option")
+        for trigger in (each for each in scope.triggers if each.moment == "turn"):
+            hint = "write the effect alone: it plays when the option is taken"
+            self.reader.problems.append(Problem('"on turn" comes before an option is taken', trigger.place, hint))
         text = ", ".join(map(spelt, line.clauses))
         self.options[f"{key(name)} for {who}"] = Option(name, who, scope, effects, bool(marks), line.place, text)
 
@@ -349,10 +364,11 @@ class BlockReader:
         written = None
         if "result" in found or "rolled" in found:
             self.reader.written.append(written := Written(found.get("rolled"), found.get("result")))
-        if "pass" in found and (clash := found.get("rolled") or found.get("result") or found.get("option")):
+        clauses = [clause for each in scope.terms.values() for clause in each]
+        of_roll = next((each for each in clauses if isinstance(each.word, Term) and each.word.of_roll), None)
+        if "pass" in found and (clash := found.get("rolled") or found.get("result") or found.get("option") or of_roll):
             raise fault(f'{cited(clash.text)} contradicts "pass"', clash.place, "keep one of them")
         option = found.get("option")
-        words = [clause.word for clauses in scope.terms.values() for clause in clauses]
         return Action(
             actor,
             line.place,
@@ -363,7 +379,7 @@ class BlockReader:
             "pass" in found,
             written,
             tuple(clause for clause in marks if clause.word is core.CHOSE),
-            not (written or option) and not any(isinstance(word, Term) and word.approach for word in words),
+            not (written or option) and not any(isinstance(each.word, Term) and each.word.approach for each in clauses),
         )
 
 
@@ -372,7 +388,15 @@ def _one_of_each(marks: list[Clause], problems: list[Problem]) -> dict[str, Clau
     for clause in marks:
         kind = "result" if isinstance(clause.word, ResultWord) else clause.word.name
         first = found.setdefault(kind, clause)
-        if first is not clause and clause.word is not core.CHOSE:
+        if (
+            first is not clause
+            and clause.word is core.CHOSE
+            and not all(isinstance(each.value, tuple) for each in (first, clause))
+        ):
+            problems.append(
+                Problem("with several answers, each needs its question", clause.place, 'chose "Yes" to "Push on?"')
+            )
+        elif first is not clause and clause.word is not core.CHOSE:
             problems.append(
                 Problem(f"{cited(clause.text)} contradicts {cited(first.text)}", clause.place, "keep one of them")
             )

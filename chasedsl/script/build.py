@@ -40,7 +40,7 @@ def draft(outline: Outline, rules: Rulebook, local: Sequence[Plugin] = ()) -> tu
             reader.joiners.clear()
         scenario = builder.scenario(rules)
         if len(reader.problems) < MOST_PROBLEMS:
-            reader.problems += review(scenario, sound=not reader.problems)
+            reader.problems += review(scenario, sound=all(each.warning for each in reader.problems))
     found = in_order(reader.problems)
     errors = [problem for problem in found if not problem.warning]
     scenario.warnings.extend([] if errors else found)  # beside errors, most warnings would only be their echoes

@@ -58,7 +58,12 @@ ACTS = Mark("acts", "An action with nothing more to say: it only sets the order.
 OPTION = Mark(
     "option", "Takes a prepared option, or none.", forms={"option {option}": "", "no option": None}, where=["action"]
 )
-CHOSE = Mark("chose", "Answers a question that a plugin asks.", forms=["chose {text}"], where=["action"])
+CHOSE = Mark(
+    "chose",
+    "Answers what a plugin asks: any question, or the one named.",
+    forms=["chose {text}", "chose {text} to {text}"],
+    where=["action"],
+)
 ROLLED = Mark("rolled", "Writes down the dice.", forms=["rolled {numbers}"], where=["action"])
 DREW = Mark("drew", "Writes down the rolls on tables.", forms=["drew {numbers}"], where=[*_ANY_LINE, "effects"])
 ONCE = Mark("once", "Allows an `on` line or an option once for each actor.", where=["option", "on"])

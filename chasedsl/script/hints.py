@@ -50,10 +50,14 @@ class Hints:
         written, place = spelt(phrase)[:80], place_of(phrase)
         if len(phrase) > _LONGEST_GUESS:
             return fault(f'"{written}…" is not a {what} that the rules know', place, "put a description in quotes")
-        if error := self._from_elsewhere(phrase, names):
+        if error := self._from_elsewhere(phrase, names, what):
             return error
         known = self._spellings | {piece for name in names.by_key for piece in name.split()}
         strange = [token for token in phrase if token.kind == "word" and token.key not in known]
+        if what == "clause" and (mended := self._trimmed(phrase, strange, names, reads)):
+            return fault(
+                f"{cited(written)} is not a clause that the rules know", place, f"did you mean {cited(mended)}?"
+            )
         if mended := self._respelt(phrase, strange, known, names, reads):
             return fault(f'"{strange[0].raw}" is not a word that the rules know', strange[0].place, mended)
         for cut in range(1, len(phrase)):
@@ -66,10 +70,16 @@ class Hints:
                 return fault("a colon seems to be missing after the name", phrase[cut].place, hint)
         return fault(f'"{written}" is not a {what} that the rules know', place, self._forms_like(phrase, names, what))
 
-    def _from_elsewhere(self, phrase: Phrase, names: Names) -> ChaseError | None:
+    def _from_elsewhere(self, phrase: Phrase, names: Names, what: str) -> ChaseError | None:
         written, system = spelt(phrase), self.rules.system.name
         for part, vocabulary in self._elsewhere:
-            if any(vocabulary.owners[m.form.word] == part.plugin.name for m in vocabulary.matches(phrase, names)):
+            said = f" {' '.join(keys_of(phrase))} "
+            asks = what == "fact" and any(
+                f" {key(each.name)} " in said and key(each.name) not in self._spellings for each in part.words
+            )
+            if asks or any(
+                vocabulary.owners[m.form.word] == part.plugin.name for m in vocabulary.matches(phrase, names)
+            ):
                 name = part.plugin.name
                 if self._fits_here(part):
                     named = [each.name for each in self.rules.plugins[1:] if each.entry]
@@ -81,13 +91,29 @@ class Hints:
                 return fault(message, place_of(phrase), hint)
         return None
 
+    def _trimmed(self, phrase: Phrase, strange: list[Token], names: Names, reads: Callable[[Phrase], bool]) -> str:
+        """A clause in a sentence, as in `Lee takes 1 bashing`, or with a % that is not needed."""
+        plain = tuple(
+            Token("number", each.key[:-1], each.key[:-1], each.place) if each.kind == "percent" else each
+            for each in phrase
+        )
+        if plain != phrase and reads(plain):
+            return spelt(plain)
+        named = next((cut for cut in range(len(phrase) - 1, 0, -1) if names.find(phrase[:cut])), 0)
+        rest = phrase[named:]
+        spare = [each for each in rest if each in strange or each.key in ("is", "are")]
+        if len(spare) != 1 or len(rest) == 1 or (not named and nearest(spare[0].key, self._spellings, 0.85)):
+            return ""
+        kept = tuple(each for each in rest if each is not spare[0])
+        return spelt(kept) + (f" for {spelt(phrase[:named])}" if named else "") if reads(kept) else ""
+
     def _respelt(
         self, phrase: Phrase, strange: list[Token], known: set[str], names: Names, reads: Callable[[Phrase], bool]
     ) -> str:
         if not 0 < len(strange) <= 3:
             return ""
         guesses = {token: similar(token.key, known, 0.6) for token in strange}
-        for rank in range(4):
+        for rank in range(8):
             mended = tuple(
                 Token("word", guess, guess, token.place)
                 if (options := guesses.get(token)) and (guess := options[min(rank, len(options) - 1)])
@@ -110,6 +136,11 @@ class Hints:
             return f'a fact is like total > 3, has "Winded" or Mira is caught; {listing}'
         if names.find(phrase):
             return f"an action is written {spelt(phrase)}: what they do"
+        if all(token.kind in ("number", "signed") for token in phrase):
+            word = "rolled" if phrase[0].kind == "number" else "TERM"
+            return f"a number needs its word, like this: {word} {spelt(phrase)}"
+        if phrase[-1].kind in ("number", "signed") and not any(token.key in self._spellings for token in phrase[:-1]):
+            return f'for a trait of your own, write "custom trait {spelt(phrase[:-1])}" in the setup'
         scored = {
             example(form.text): sum(bool(part.words & words) for part in form.parts)
             + (0.5 if form.parts[0].words & {phrase[0].key} else 0)

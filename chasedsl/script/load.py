@@ -7,8 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault, in_order
-from chasedsl.rules.plugins import Plugin, installed, load_file, load_installed
+from chasedsl.rules.plugins import GROUP, Plugin, installed, load_file, load_installed
 from chasedsl.rules.rulebook import Declared, Rulebook, catalogue, declared
+from chasedsl.rules.system import System
 from chasedsl.rules.words import BlockKind
 from chasedsl.script.build import build, draft
 from chasedsl.script.files import LARGEST_FILE, Bundle, from_disk, gather, read_source, text_source, too_large
@@ -16,18 +17,26 @@ from chasedsl.script.outline import outline
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.syntax import Line, Phrase, Script, place_of, spelt, split_at
 from chasedsl.script.vocabulary import Vocabulary
-from chasedsl.text import did_you_mean, listed, nearest, plugin_key
+from chasedsl.text import did_you_mean, key, listed, nearest, plugin_key
 
 AnyPath = str | PathLike[str]
 
 
 def local_plugins(plugins: Iterable[AnyPath | Plugin]) -> list[Plugin]:
     found: dict[str, Plugin] = {}
-    for each in dict.fromkeys(plugins):
+    for each in dict.fromkeys([plugins] if isinstance(plugins, str | PathLike) else plugins):
         plugin = each if isinstance(each, Plugin) else load_file(Path(each))
         if found.setdefault(plugin.name, plugin) is not plugin:
             raise fault(f'two plugin files are named "{plugin.name}"', plugin.module.__file__, "rename one")
+        if plugin.name in installed() and not plugin.entry and _is_bundled(plugin.name):
+            raise fault(
+                f'a bundled plugin is already called "{plugin.name}"', plugin.module.__file__, "rename the file"
+            )
     return list(found.values())
+
+
+def _is_bundled(name: str) -> bool:
+    return any(entry.dist and entry.dist.name == GROUP for entry in installed()[name])
 
 
 def load(path: AnyPath, plugins: Iterable[AnyPath | Plugin] = ()) -> Scenario:
@@ -78,6 +87,11 @@ def examine_bundle(bundle: Bundle, local: Sequence[Plugin]) -> tuple[Scenario | 
     except ChaseError as error:
         return None, list(error.problems)
     return scenario, errors + scenario.warnings
+
+
+def variants_of(system: str, local: Sequence[Plugin]) -> list[str]:
+    parts = (part for _, part in catalogue(local) if isinstance(part, Declared) and not part.system)
+    return [part.plugin.name for part in parts if not part.variant or part.variant.of == system]
 
 
 def known_headers(local: Sequence[Plugin]) -> set[str]:
@@ -156,10 +170,11 @@ class _Chooser:
         return next(iter(self.parts), "")
 
     def names(self, *, systems: bool) -> list[str]:
-        parts = [part for _, part in catalogue(list(self.local.values())) if isinstance(part, Declared)]
-        if systems:
-            return [part.plugin.name for part in parts if part.system]
-        return [p.plugin.name for p in parts if not p.system and (not p.variant or p.variant.of == self.system)]
+        return list(self._systems()) if systems else variants_of(self.system, list(self.local.values()))
+
+    def _systems(self) -> dict[str, System]:
+        parts = catalogue(list(self.local.values()))
+        return {name: part.system for name, part in parts if isinstance(part, Declared) and part.system}
 
     def read(self, line: Line) -> None:
         first, *after = split_at(line.clauses[0], "with")
@@ -196,6 +211,10 @@ class _Chooser:
         if plugin_key(name) not in self.local and plugin_key(name) not in installed():
             kind, known = ("variant" if self.parts else "rule system"), self.names(systems=not self.parts)
             otherwise = f"there is {listed(known) or 'none'}; a plugin file needs --plugin"
+            by_game = (
+                each for each, system in self._systems().items() if len(name) > 3 and key(name) in key(system.credit)
+            )
+            otherwise = next((f'for that game, write "rules {each}"' for each in by_game if not self.parts), otherwise)
             raise fault(f'there is no {kind} "{name}"', place, did_you_mean(name, known, otherwise))
         try:
             return declared(self.local.get(plugin_key(name)) or load_installed(name))

@@ -29,6 +29,8 @@ def explain(before: str, found: str) -> tuple[str, str]:
         if ":" in outside:
             hint = "join conditions with and" if first == "if" else "separate clauses with commas, or start a new line"
             return "a line can have only one colon", hint
+        if outside.lower() in ("rules", "chase", "include"):
+            return f'"{first}" takes no colon', form
         return "something is missing before this colon", form or "an action is written NAME: what they do"
     if found == ",":
         if first in ("if", "on") and ":" not in outside:

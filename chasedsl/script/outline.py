@@ -9,7 +9,7 @@ from chasedsl.problems import Place, Problem
 from chasedsl.rules.words import BlockKind
 from chasedsl.script.files import Bundle
 from chasedsl.script.parse import HEADERS, LINE_STARTERS
-from chasedsl.script.syntax import Line, Phrase, Script, keys_of
+from chasedsl.script.syntax import Line, Phrase, Script, Token, keys_of
 from chasedsl.script.vocabulary import Vocabulary
 from chasedsl.text import nearest
 
@@ -113,10 +113,12 @@ class _Sorter:
         if start[0].kind != "word" or (words[0] in self.known and words[0] not in self.kinds):
             return line
         if words[0] in self.kinds:
-            if not line.head:
+            if not line.head and start[-1].kind != "text":
                 return line
-            self.problems.append(Problem("this block needs a name in quotes", start[0].place, f'{words[0]} "Name"'))
-            return Line("header", line.place, words[0], text="broken")
+            hint = f'write it like this: {words[0]} "Name"'
+            self.problems.append(Problem("this block needs a name in quotes, and nothing more", start[0].place, hint))
+            name = Token("text", '""', start[-1].key, start[-1].place)
+            return Line("header", line.place, words[0], (name,), clauses=clauses)
         meant = nearest(words[0], [*LINE_STARTERS, *self.kinds], 0.74) if len(self.problems) < 100 else None
         if words[0] == "every" or (meant == "every" and len(words) == 2):
             self.problems.append(Problem("this header is misspelt", start[0].place, 'did you mean "every round"?'))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, cast
 
@@ -89,7 +90,7 @@ def parse_clauses(source: Source) -> Line | None:
     """One line as the clauses of an action, if it can be read so: there, `option "X"` takes one and declares none."""
     reader = _LineReader(source, 1)
     clauses = reader.continuation(source.text)
-    return Line("plain", place_of(clauses[0]), clauses=tuple(clauses)) if clauses else None
+    return Line("plain", place_of(clauses[0]), clauses=_with_dice_joined(clauses)) if clauses else None
 
 
 def lexed(text: str, start: str) -> tuple[list[tuple[str, str]], str]:
@@ -104,10 +105,21 @@ def _stray_comma(comma: Place) -> Problem:
     return Problem("this line ends in a comma, but no more clauses follow it", comma, "remove the comma")
 
 
+def _with_dice_joined(clauses: Iterable[Phrase]) -> tuple[Phrase, ...]:
+    """`rolled 8, 3, 10` is one clause."""
+    joined: list[list[Token]] = []
+    for clause in clauses:
+        if joined and joined[-1][0].key in ("rolled", "drew") and all(token.kind == "number" for token in clause):
+            joined[-1] += clause
+        else:
+            joined.append(list(clause))
+    return tuple(map(tuple, joined))
+
+
 def _continued(line: Line, more: tuple[Phrase, ...]) -> Line:
     if line.shape == "expect":
         return replace(line, tests=line.tests + more)
-    return replace(line, clauses=line.clauses + more)
+    return replace(line, clauses=_with_dice_joined(line.clauses + more))
 
 
 class _LineReader:
@@ -159,7 +171,9 @@ class _LineReader:
         if keyword:
             place = self.place(children[0].column, len(children[0]))
         place = place_of(head) if shape == "labelled" else place
-        return Line(shape, place, keyword, head, tuple(tests), tuple(phrases), number_sign=self._number_sign(text))
+        return Line(
+            shape, place, keyword, head, tuple(tests), _with_dice_joined(phrases), number_sign=self._number_sign(text)
+        )
 
     def salvaged(self, text: str, problem: Problem) -> Line:
         """Enough of a bad line to keep the lines below from being blamed too: its header, or whose action it is."""

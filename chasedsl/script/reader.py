@@ -75,7 +75,11 @@ class Reader:
         clause = self._plain(words, where)
         who = self.who(fors[0], place_of(phrase)) if fors else None
         word = clause.word
-        if who and not (isinstance(word, Term) and not word.fixed) and not (isinstance(word, Effect) and word.personal):
+        if (
+            who
+            and not (isinstance(word, Term) and word.can_be_personal)
+            and not (isinstance(word, Effect) and word.personal)
+        ):
             raise fault(f'{cited(clause.text)} is not about an actor, so it takes no "for"', place_of(phrase))
         if rounds is not None and not can_last(clause):
             raise fault(
@@ -113,7 +117,7 @@ class Reader:
 
     def _cancelling(self, words: Phrase) -> Clause:
         rest, place = words[1:], place_of(words)
-        match = next((m for m in self.matches(rest) if isinstance(m.form.word, Term) and not m.adds), None)
+        match = next((m for m in self.matches(rest) if isinstance(m.form.word, Term)), None)
         named = self.vocabulary.terms.get(" ".join(keys_of(rest)))
         word = named or (match.form.word if match else None)
         if word is None or isinstance(word, Value):

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from chasedsl.problems import Place, Problem
 from chasedsl.rules.words import Condition
 from chasedsl.script import core_words as core
+from chasedsl.script.names import Who, name_in
+from chasedsl.script.outline import ACTOR_KINDS
 from chasedsl.script.scenario import Block, Scenario
 from chasedsl.text import did_you_mean, key, listed
 
@@ -18,10 +20,12 @@ def review(scenario: Scenario, *, sound: bool) -> Iterator[Problem]:
     yield from _actors(scenario)
     yield from _references(scenario, sound)
     yield from _effects_by_role(scenario)
+    yield from _moments_by_role(scenario)
     if all(scenario.sides.values()):
-        yield from scenario.rules.ask("check_script", scenario=scenario)
+        yield from scenario.rules.gather("check_script", scenario=scenario)
     if sound:
         yield from _unused(scenario)
+        yield from _strays(scenario)
 
 
 def _sides(scenario: Scenario, sound: bool) -> Iterator[Problem]:
@@ -56,10 +60,22 @@ def _effects_by_role(scenario: Scenario) -> Iterator[Problem]:
     wrong = {core.CAUGHT: "pursuer", core.ESCAPED: "pursuer", core.OUT: "prey"}
     for clause in scenario.reader.clauses.values():
         if clause.word in wrong and clause.who:
-            role = scenario.cast.get(clause.who.name) or scenario.role_of(clause.who.group)
+            role = _role(scenario, clause.who)
             if role == wrong[clause.word]:
                 hint = 'prey are "caught" or "escaped"; a pursuer is "out"'
                 yield Problem(f'a {role} cannot be "{clause.word.name}"', clause.place, hint)
+
+
+def _moments_by_role(scenario: Scenario) -> Iterator[Problem]:
+    """Lines under an actor are left alone: one party file serves both roles."""
+    for block in (*scenario.setup, scenario.every_round, *scenario.round_blocks):
+        for trigger in block.scope.triggers:
+            if trigger.moment in ("caught", "escaped") and trigger.who and _role(scenario, trigger.who) == "pursuer":
+                yield Problem(f"a pursuer is never {trigger.moment}", trigger.place, "this moment is the prey's")
+
+
+def _role(scenario: Scenario, who: Who) -> str | None:
+    return scenario.cast.get(who.name) or scenario.role_of(who.group)
 
 
 def _references(scenario: Scenario, sound: bool) -> Iterator[Problem]:
@@ -97,6 +113,23 @@ def _options_taken(scenario: Scenario, block: Block, sound: bool) -> Iterator[Pr
         elif not any(scenario.offers(option, action.actor) for option in named):
             hint = f'to offer it, write: option "{name}" for {action.actor}'
             yield Problem(f'the option "{name}" is not for {action.actor}', action.option.place, hint)
+
+
+def _strays(scenario: Scenario) -> Iterator[Problem]:
+    """Settings below the cast belong to the last actor, which the GM who left a gap above them did not mean."""
+    for section in scenario.outline.sections:
+        rows = section.place.source.lines
+        for line in section.lines if section.kind in ACTOR_KINDS else ():
+            above = (
+                row
+                for row in reversed(rows[section.place.line : line.place.line - 1])
+                if not row.lstrip().startswith("#")
+            )
+            if line.place.column <= section.place.column and not next(above, "x").strip():
+                message = f"this line is {name_in(section.head)}'s alone, since it stands under that actor"
+                hint = 'if it is for everyone, put "setup" on a line above it; if not, indent it'
+                yield Problem(message, line.place, hint, warning=True)
+                break
 
 
 def _unused(scenario: Scenario) -> Iterator[Problem]:

@@ -122,6 +122,10 @@ class Scope(Struct, frozen=True, eq=False):
     terms: dict[str, tuple[Clause, ...]] = {}
     triggers: tuple[Trigger, ...] = ()
 
+    def value(self, name: str) -> Any:
+        """What a term is set to right here, or None."""
+        return next((each.value for each in self.terms.get(name, ()) if not each.adds and not each.cancels), None)
+
 
 class Written(Struct, frozen=True, eq=False):
     """What the script says a roll came to: its faces, its result in words, or both."""
@@ -145,6 +149,9 @@ class Option(Struct, frozen=True, eq=False):
     place: Place
     text: str
 
+    def term(self, name: str) -> Any:
+        return self.scope.value(name)
+
 
 class Action(Struct, frozen=True, eq=False):
     """An actor's action, or a line of a plugin's own kind. `picks_option` unless it has an approach of its own."""
@@ -162,8 +169,7 @@ class Action(Struct, frozen=True, eq=False):
     lines: tuple[Statement, ...] = ()
 
     def term(self, name: str) -> Any:
-        clauses = self.scope.terms.get(name)
-        return clauses[0].value if clauses else None
+        return self.scope.value(name)
 
 
 class Block(Struct, frozen=True, eq=False):
@@ -181,6 +187,9 @@ class Block(Struct, frozen=True, eq=False):
     labelled: dict[str, tuple[Action, ...]] = {}
     drew: tuple[Clause, ...] = ()
     numbers: range = range(0)
+
+    def term(self, name: str) -> Any:
+        return self.scope.value(name)
 
 
 class Row(Struct, frozen=True, eq=False):

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from chasedsl.problems import ChaseError, Source, fault
 from chasedsl.rules.plugins import Plugin, installed
-from chasedsl.rules.words import Term
+from chasedsl.rules.words import Term, Value
 from chasedsl.script.build import build
-from chasedsl.script.load import rulebook
+from chasedsl.script.load import rulebook, variants_of
 from chasedsl.script.outline import Section
 from chasedsl.script.parse import parse
 from chasedsl.script.scenario import Scenario
@@ -44,8 +44,13 @@ def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
         raise fault("give one term to vary", script.lines[0].place if script.lines else None)
     [line] = script.lines
     clause = scenario.reader.clause(line.clauses[0], "setup")
-    if not isinstance(clause.word, Term) or clause.rounds is not None:
-        raise fault("only a term can be varied", clause.place, 'for example: --vary "dice 5..10 for Hound"')
+    is_effect = isinstance(clause.word, Value) and "setup" not in clause.word.starts_in
+    if not isinstance(clause.word, Term) or is_effect or clause.rounds is not None:
+        raise fault(
+            "only a term that the setup or an actor can hold can be varied",
+            clause.place,
+            'for example: --vary "dice 5..10 for Hound"',
+        )
     words, *fors = split_at(line.clauses[0], "for")
     if clause.who and clause.who.name and "actor" in clause.word.where:
         overrides = [Section("override", fors[0], line.place, [replace(line, clauses=(words,))])]
@@ -64,13 +69,20 @@ def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
     return build(replace(scenario.outline, sections=(*scenario.outline.sections, *overrides)), scenario.rules, local)
 
 
+def untouched(scenario: Scenario, term: str) -> list[str]:
+    """Who keeps a number of their own when this term is varied for everyone."""
+    clause = scenario.reader.clause(parse(Source("--vary", "--vary", term))[0].lines[0].clauses[0], "setup")
+    own = {name: scenario.actors[name].block.scope.terms.get(clause.word.name, ()) for name in scenario.cast}
+    return [] if clause.who or clause.adds else [name for name in own if any(not each.adds for each in own[name])]
+
+
 def toggled(scenario: Scenario, on: Sequence[str], off: Sequence[str], local: Sequence[Plugin]) -> Scenario:
     """With some variants and `rule` blocks, and without others. One that is off keeps its words, but has no say."""
     rules = {key(block.title): block.title for block in scenario.setup[1:]}
     active = {plugin.name for plugin in scenario.rules.plugins[1:]}
-    known = [*rules.values(), *active, *installed()]
     for name in (*on, *off):
         if key(name) not in (*rules, *active, *installed()):
+            known = [*rules.values(), *variants_of(scenario.rules.plugins[0].name, local)]
             hint = did_you_mean(name, known, f"this script has {listed([*rules.values(), *sorted(active)]) or 'none'}")
             raise fault(f'there is no variant or rule "{name}"', hint=hint)
         if key(name) == scenario.rules.plugins[0].name and key(name) not in rules:

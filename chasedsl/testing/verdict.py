@@ -57,7 +57,8 @@ def judge(path: Path, plugins: Sequence[Plugin] = (), *, update: bool = False) -
 
 def _judge(scenario: Scenario, kept: Path, update: bool) -> Verdict:
     audit(scenario)
-    expects, balances = scenario.reader.expects, scenario.reader.balances
+    main, balances = scenario.outline.bundle.main.source, scenario.reader.balances
+    expects = [expect for expect in scenario.reader.expects if expect.place.source is main]
     checked = [counted(len(each), name) for each, name in ((expects, "expectation"), (balances, "balance")) if each]
     if problems := checked and (unmet(scenario) or list(_balance(scenario))):
         return Verdict("failed", problems=problems)

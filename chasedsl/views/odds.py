@@ -48,7 +48,7 @@ def method(answers: Sequence[Odds]) -> str:
 
 def _top(title: str, answers: Sequence[Odds], remark: str) -> Iterator[Line]:
     yield line((title, "title"), kind="title")
-    yield line(f"{method(answers)} {remark}".strip())
+    yield line(f"{method(answers)} {remark.strip()}".strip())
 
 
 def _choices(odds: Odds) -> Iterator[Line]:

@@ -171,6 +171,16 @@ def test_how_long_a_term_as_an_effect_lasts():
     )
 
 
+@pytest.mark.parametrize("block", ["setup", "every round", "prey Ann: dice 1"])
+def test_a_rounds_own_term_beats_a_wider_one_that_has_a_duration(block):
+    holds(EDGE, f"{block}\ndanger 3 lasting 3 rounds\nround 1\ndanger 1\nexpect all prey danger 1")
+
+
+def test_the_later_of_two_lasting_terms_stays_on_top():
+    rounds = "round 1\ndanger 1 for Tom from now on\nround 2\ndanger 3 from now on\nround 3\nexpect Tom: danger 3"
+    holds(EDGE, "every round\nTom: pass\nHound: pass\n", rounds)
+
+
 def test_a_timed_gain_does_not_cut_a_lasting_one_short():
     holds(
         EDGE,
@@ -258,6 +268,11 @@ def test_a_group_is_its_running_members_but_everyone_in_the_ending():
           expect Ann: lacks "A", has "B", caught
         """,
     )
+
+
+def test_a_term_of_the_whole_chase_is_no_ones_own_as_an_effect():
+    holds(DISTANCE, "every round\nThief: pass\nAsh: failure, on failure limit 2 rounds\nending\nexpect round 2")
+    holds(DISTANCE, "round 1\nAsh: failure, on failure escape at 22\nThief: success\nexpect escaped")
 
 
 def test_someone_joins_later():

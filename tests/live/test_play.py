@@ -137,6 +137,16 @@ def test_a_term_typed_in_mid_round_holds_for_the_rest_of_it(play):
     assert re.search(r"Hound .* 0 of 30  Sore", panel)
 
 
+def test_the_limit_and_the_way_out_can_change_in_mid_round(play):
+    assert "Round 2 of 3" in play(DISTANCE.replace("30 rounds", "1 round"), "failure", "limit 3 rounds", "failure").out
+    assert "Thief escapes at Distance 22" in play(DISTANCE, "failure", "escape at 22", "success").out
+
+
+def test_what_cannot_show_yet_is_acknowledged(play):
+    script = DISTANCE + 'setup\nmoderate complications "T"\ntable "T"\n1-4: "Mud"'
+    assert "Noted." in play(script, "agility, 99", 'gain "Winded"').out
+
+
 def test_an_on_line_typed_in_mid_round_counts_from_then(play):
     play(PARTY, "success", "on success: gain ground 5", "athletics, success")
     assert actors()["Ash"].values["distance"] == 11
@@ -220,8 +230,8 @@ def test_a_plugins_question_and_dice_are_asked_of_the_gm(chase):
         from chasedsl.plugin import die, hook
         @hook
         def react(chase, actor, moment):
-            if moment == "turn" and actor == "Ash" and chase.choose(actor, "Pray?", ["No", "Pray"]):
-                chase.gain_ground(actor, chase.roll(actor, "prayer", die(4, 2)))
+            if moment == "turn" and actor == "Ash" and chase.choose(actor, "Pray?", ["No", "Pray"]) == "Pray":
+                chase.gain_ground(actor, chase.roll(actor, "prayer", die(4, count=2)))
     """
     plugin = ["--plugin", write("pray.py", code)]
     assert chase("play", write("a.chase", DISTANCE), "--log", "a.jsonl", *plugin, typed="pr\n3 4\n").err == ""

@@ -54,6 +54,14 @@ FAULTS = {
         "@hook\ndef vocabulary(): yield Variant('house', '', of='distance')",
         "not of rules edge",
     ),
+    "reads faces": ("@hook\ndef change_throw(throw): throw.faces", "by_faces=True"),
+    "asks about nobody": ("@hook\ndef react(chase, actor): chase.choose(actor, 'Wind?', ['Calm'])", "called None"),
+    "catches a pursuer": ("@hook\ndef react(chase): chase.finish('Hound', 'caught')", "prevailed or out"),
+    "repeats an actor": ("@hook\ndef change_order(order): return [*order, 'Tom']", "at most once"),
+    "asks for ever": ("@hook\ndef modifiers(chase, actor): chase.value(actor, 'speed')", "RecursionError"),
+    "divides by 0": ("@hook\ndef modifiers(name): yield Modifier('half', divide=0)", "divide by 0"),
+    "hurts nobody": ("@hook\ndef react(chase, actor): chase.do(actor, '1 bashing')", "needs an actor"),
+    "makes up a side": ("@hook\ndef change_edge(side): return 'left'", '"left"'),
     "loops": ("@hook\ndef react(chase, moment): chase.moment('again')", "for ever"),
 }
 
@@ -118,6 +126,22 @@ def test_state_or_dice_outside_the_fold_are_caught(chase, plugin, cheat, command
     assert 'the plugin "house"' in done.err
     assert "chase.remember" in done.err
     assert "innocent" not in done.err
+
+
+@pytest.mark.parametrize("command", ["test", "odds", "play"])
+def test_a_rule_that_only_holds_while_narrating_is_caught(chase, plugin, command):
+    files = plugin(
+        "@hook\ndef react(chase, moment):\n  if moment == 'round end' and chase.narrating: chase.gain_ground('Tom', 1)"
+    )
+    assert (
+        'because of the plugin "house", the chase goes another way'
+        in chase(command, write("a.chase", SCRIPT), "--plugin", *files).err
+    )
+
+
+def test_a_score_that_the_system_does_not_know_is_refused(chase, plugin):
+    files = plugin("@hook\ndef change_roll(roll): return roll.but(dice=die(100))")
+    assert 'because of the plugin "house", a roll scored' in chase("odds", "rooftops", "--plugin", *files).err
 
 
 def test_state_cannot_be_kept_on_the_chase(chase, plugin):

@@ -1,7 +1,7 @@
 """One test for each hook, named test_hook_NAME, and the order in which plugins apply."""
 
 import chasedsl
-from helpers import DISTANCE, EDGE, chance, exactly, holds, load, refused, told
+from helpers import DISTANCE, EDGE, chance, exactly, holds, load, refused, told, write
 
 ONE_ROLL = "rules distance\ndistance 2\nlimit 1 round\npursuer Ash: athletics 50\nprey Thief\n"
 
@@ -82,6 +82,39 @@ def test_hook_change_roll(plugin):
     assert chance(load(ONE_ROLL, plugins=plugins), "Thief") == exactly(1 - 0.5**3)
 
 
+def test_hook_change_throw(plugin):
+    plugins = plugin("""
+        @hook
+        def change_roll(roll):
+            return roll.but(dice=roll.dice.but(by_faces=True))
+
+        @hook
+        def change_throw(throw):
+            if len(set(throw.faces)) == 1:
+                return throw.but(score=1)
+    """)
+    script = ONE_ROLL + "setup\ndisadvantage\n"
+    assert chance(load(script, plugins=plugins), "Thief") == exactly(0.25 + 50 / 100**2)
+    assert "rolled 77 77 → counts as success" in told(script, "round 1\nAsh: rolled 77 77", plugins=plugins)
+
+
+def test_two_questions_with_the_same_answers_are_both_asked(plugin, chase):
+    plugins = plugin("""
+        @hook
+        def react(chase, actor, moment):
+            if moment == "turn" and actor == "Ash":
+                chase.say("".join(chase.choose(actor, each, ["Yes", "No"]) for each in ("Push on?", "Drop it?")))
+    """)
+    assert "NoYes" in chase("play", write("a.chase", ONE_ROLL), "--plugin", *plugins, typed="no\nyes\n").out
+
+
+def test_a_change_that_a_plugin_does_not_put_in_words_is_still_shown(plugin):
+    plugins = plugin("@hook\ndef change_roll(roll): return roll.but(plus=2)")
+    assert "6 dice, 10-again (house: +2): rolled 8 1 1 1 1 1 → 3 successes" in told(
+        EDGE, "round 1\nTom: rolled 8 1 1 1 1 1", plugins=plugins
+    )
+
+
 def test_hook_change_result(plugin):
     plugins = plugin("""
         @hook
@@ -139,7 +172,7 @@ def test_a_plugin_can_ask_the_gm(plugin):
     plugins = plugin("""
         @hook
         def react(chase, actor, moment):
-            if moment == "turn" and chase.choose(actor, "Push on?", ["Rest", "Push"]) == 1:
+            if moment == "turn" and chase.choose(actor, "Push on?", ["Rest", "Push"]) == "Push":
                 chase.gain_ground(actor, 5)
     """)
     holds(DISTANCE, 'round 1\nAsh: pass, chose "push"\nThief: pass\nexpect distance 15', plugins=plugins)

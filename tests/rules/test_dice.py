@@ -36,7 +36,7 @@ def by_brute_force(dice, depth):
     for faces in itertools.product(range(1, dice.sides + 1), repeat=depth):
         source = itertools.chain(faces, itertools.repeat(1))
         throw = dice.throw(lambda source=source: next(source))
-        if len(throw.faces) <= depth:
+        if len(throw.fell) <= depth:
             chances[throw.score, throw.retried] += dice.sides**-depth
     return chances
 
@@ -44,7 +44,7 @@ def by_brute_force(dice, depth):
 @pytest.mark.parametrize(
     ("dice", "depth"),
     [
-        (die(4, 3), 3),
+        (die(4, count=3), 3),
         (Dice((0, 0, 1, 2), 2, "best"), 2),
         (Dice((0, 0, 1, 2), 2, "worst", retry=frozenset({0})), 4),
         (Dice((-1, 0, 0, 1), 2, reroll=frozenset({2, 3})), 4),
@@ -53,6 +53,11 @@ def by_brute_force(dice, depth):
 def test_the_chances_are_those_of_the_throws(dice, depth):
     exact = {(throw.score, throw.retried): chance for throw, chance in dice.throws()}
     assert exact == exactly(dict(by_brute_force(dice, depth)))
+
+
+def test_dice_that_go_by_their_faces_have_the_same_chances():
+    dice = die(6, count=3)
+    assert dice.but(by_faces=True).chances() == exactly(dice.chances())
 
 
 def test_exploding_rote_dice_agree_with_brute_force_where_it_can_reach():

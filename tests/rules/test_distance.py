@@ -153,6 +153,36 @@ def test_ground_for_a_whole_side_moves_each_distance_once():
     holds(FLEE, "pursuer Ogre\nround 1\ngain ground 1 for enemies\ngain ground 2 for players\nexpect Ash: distance 5")
 
 
+def test_a_distance_changed_for_the_enemies_moves_once():
+    holds(FLEE, "pursuer Ogre\nround 1\ndistance +1 for enemies\ndistance +2 for everyone\nexpect Ash: distance 7")
+
+
+def test_the_pursuers_are_still_a_group_during_the_catch_and_have_prevailed_after_it():
+    holds(
+        DISTANCE,
+        """
+        round 1
+          distance 1
+          Ash: success, on success gain "Proud" for players
+        ending
+          expect Ash: has "Proud", prevailed
+        """,
+    )
+
+
+def test_no_cancels_a_step():
+    holds(
+        DISTANCE,
+        """
+        setup
+          worse position, skill -10
+        round 1
+          Ash: no worse position, no skill -10, rolled 50
+          expect complication minor
+        """,
+    )
+
+
 def test_prey_escape_after_ten_rounds():
     holds(
         """
@@ -177,7 +207,7 @@ def test_the_distance_stands_once_the_chase_is_decided():
         prey B
         round 1
           A: success, on success lose ground 3
-          expect distance 0, prevailed
+          expect distance 0
           expect B: caught
         """
     )

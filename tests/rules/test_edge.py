@@ -272,6 +272,42 @@ def test_wounds():
     )
 
 
+def test_health_that_shrinks_to_the_damage_drops_an_actor_at_once():
+    holds(
+        EDGE,
+        """
+        setup
+          health 3, 2 lethal for Hound
+        round 1
+          Tom: 1 success, on success health -1 for Hound
+          expect Hound: out
+        """,
+    )
+
+
+def test_the_opponent_stays_the_one_who_was_caught_for_the_rest_of_the_action():
+    script = """
+    prey Ann: dice 1
+    every round
+      edge Hound
+      Hound: keeps chasing, target 1, 1 success, on success 1 lethal for opponent
+      Ann: pass
+    """
+    holds(EDGE, script, "\nending\nexpect Tom: lethal 1\nexpect Ann: lethal 1")
+
+
+def test_the_better_knowledge_of_the_territory_counts():
+    holds(
+        EDGE,
+        """
+        prey Ann: dice 1, knows territory intimately
+        round 1
+          knows territory
+          expect Ann: target 27, knows territory
+        """,
+    )
+
+
 def test_an_actor_wins_only_on_its_own_turn():
     holds(
         EDGE,

@@ -90,6 +90,10 @@ def test_the_other_side_moves_once_at_its_pace_and_escapes_past_the_last_obstacl
     )
 
 
+def test_a_players_roll_can_change_the_other_sides_pace():
+    holds(CHASE, "every round\nOsk: pass\nMira: failure, on failure pace 2\nround 2\nthen\nexpect lead 4")
+
+
 def test_escape_at_a_lead_counts_only_when_a_round_ends():
     script = "setup\nescape at lead 2\nevery round\nOsk: pass\nround 1\nMira: helps 1, points 8\nround 2\nMira: pass\n"
     holds(CHASE, script, "ending\nexpect Thief: escaped\nexpect round 2")

@@ -73,6 +73,25 @@ GALLERY = {
     + 'round 1\nAshling: failure\nexpect distance 4, has "X", prevailed, position is desperate',
     "never reached": DISTANCE + "round 1\nThief: success\nexpect distance 3",
     "endless": EDGE + 'table "A"\n1: draw "B"\ntable "B"\n1: draw "A"\nsetup\nseed 1\ndraw "A"',
+    "sentences": EDGE
+    + "prey Old Ann: dex 3, sailing lore 2\nround 1\nTom takes 1 bashing\npool: wits + stealth\nGM note: x\nAnn: 45",
+    "percent sign": DISTANCE + "prey Cat: agility 35%\nprey Rat - agility 20",
+    "a game's name": "rules pathfinder",
+    "colon after rules": "Rules: distance",
+    "stray settings": EDGE + "\nbase target 8",
+    "a limit for one": EDGE + "setup\nlimit 3 rounds for Tom",
+    "meaningless": EDGE
+    + """
+    prey Ann: dice 1, keeps chasing
+    round 1
+      on caught for Hound: skip
+      option "A": on turn skip
+      Tom: pass, +2 dice
+    ending
+      edge Tom
+    """,
+    "a variant's fact": DISTANCE + "round 1\nexpect Ashling is lucky",
+    "declared again": DISTANCE + "prey Thief: agility 50",
     "wide letters": EDGE + "prey 小林: dice 5, sped 3",
 }
 

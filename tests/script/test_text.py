@@ -110,6 +110,10 @@ def test_a_comment_that_starts_with_a_digit_is_still_a_comment_after_a_term():
     holds(EDGE, "round 1\nTom: 1 success #2 on the list\nexpect total 1")
 
 
+def test_dice_can_have_commas_between_them():
+    holds(EDGE, "round 1\nTom: rolled 8, 3,\n 9 1, 1, 1, 2 bashing\nexpect total 2, bashing 2")
+
+
 def test_a_continued_line_can_hold_an_option_or_an_on_clause():
     holds(
         EDGE,

@@ -37,7 +37,7 @@ def change_roll(chase: Chase, actor: str, roll: Roll) -> Roll | None:
 
 @hook
 def change_result(chase: Chase, actor: str, result: Result) -> Result | None:
-    if not result.retried:
+    if not result.throw.retried:
         return None
     chase.remember(actor, "luck spent", True)
     return result.but(says=f"{result.says} on the reroll")

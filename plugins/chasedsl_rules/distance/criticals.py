@@ -37,12 +37,12 @@ def change_roll(roll: Roll) -> Roll:
 def change_result(result: Result) -> Result | None:
     assert isinstance(result, Check)
     position = result.fact("position")
-    if result.score == CRITICAL_SUCCESS:
+    if result.throw.score == CRITICAL_SUCCESS:
         effect = min(len(EFFECTS), result.progress + 1)
         better = result.but(
             says=f"critical {result.says}", progress=effect, facts=(*result.facts, ("effect", EFFECTS[effect - 1]))
         )
         return better.bringing() if position == "controlled" else better.bringing("minor")
-    if result.score == CRITICAL_FAILURE:
+    if result.throw.score == CRITICAL_FAILURE:
         return result.but(says=f"critical {result.says}").bringing(*["major"] * (2 if position == "desperate" else 1))
     return None

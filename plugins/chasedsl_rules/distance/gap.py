@@ -67,14 +67,19 @@ def _check(chase: Chase, owner: str | None) -> None:
     if distance == 0:
         for prey in [owner] if owner else chase.running("prey"):
             chase.finish(prey, "caught")
-        for pursuer in chase.running("pursuer") if chase.over and not _anyone_escaped(chase) else ():
-            chase.finish(pursuer, "prevailed")
         return
     for prey in [owner] if owner else chase.scenario.sides["prey"]:
-        way_out = chase.term(prey, "escape at")
+        way_out = escape_at(chase, prey)
         if way_out is not None and distance >= way_out:
             chase.finish(prey, "escaped", f"{prey} escapes at Distance {distance}.")
 
 
-def _anyone_escaped(chase: Chase) -> bool:
-    return any(chase.status(prey) == "escaped" for prey in chase.scenario.sides["prey"])
+def escape_at(chase: Chase, prey: str | None) -> int | None:
+    """The prey's own way out. One that a pursuer has been given holds against that pursuer's prey too."""
+    scenario = chase.scenario
+    prey = prey or scenario.sides["prey"][0]
+    givers = [name for name in scenario.sides["pursuer"] if scenario.ever_sets(name, "escape at")]
+    theirs = (held.value for name in givers for held in chase.terms(name, "escape at")[:1] if held.personal)
+    mine = chase.terms(prey, "escape at")
+    own = chase.term(prey, "escape at")
+    return own if mine and mine[0].personal else next(theirs, own)  # type: ignore[no-any-return]

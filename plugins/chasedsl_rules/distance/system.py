@@ -4,7 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw, Track
 from chasedsl_rules.distance import gap
-from chasedsl_rules.distance.roll import EFFECTS, POSITIONS, Check, judge, put_together, skill_of
+from chasedsl_rules.distance.roll import (
+    CRITICAL_FAILURE,
+    CRITICAL_SUCCESS,
+    EFFECTS,
+    POSITIONS,
+    Check,
+    judge,
+    put_together,
+    skill_of,
+)
 
 STARTER = """\
 # A chase under the distance rules. A # starts a comment.
@@ -37,7 +46,6 @@ ending
 
 
 class Distance(System):
-    name = "distance"
     help = "A party closes or opens a Distance with d100 checks, and risks complications."
     credit = "The chase rules of Ettes Eternal, by Max Bussiere. This is an unofficial implementation."
     reminder = (
@@ -50,6 +58,7 @@ class Distance(System):
     )
     choices = "an actor with options takes the highest chance of success times effect, then the safer position"
     starter = STARTER
+    scores = range(CRITICAL_FAILURE, CRITICAL_SUCCESS + 1)
     limit = 10
     at_limit = "escaped"
 
@@ -112,14 +121,14 @@ class Distance(System):
         owners: list[str | None] = [None] if gap.players_pursue(chase.scenario) else [*chase.actors("prey")]
         distances = {owner: chase.value(owner, "distance") for owner in owners}
         for owner, distance in distances.items():
-            way_out = chase.term(owner, "escape at")
+            way_out = gap.escape_at(chase, owner)
             says = f"Distance {distance}" if owner else str(distance)
             says += f", escape at {way_out}" if way_out and (not owner or chase.is_running(owner)) else ""
             yield Bar(owner or "Distance", distance, way_out or max(10, *distances.values()), says, owner)
 
     def tracks(self, chase: Chase) -> Iterator[Track]:
         for bar in self.bars(chase):
-            spare = 0 if chase.term(bar.actor, "escape at") else 6
+            spare = 0 if gap.escape_at(chase, bar.actor) else 6
             yield Track("Distance", bar.full, bar.actor, first=0, spare=spare, start=bar.value)
 
 

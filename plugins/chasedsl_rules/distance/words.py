@@ -83,7 +83,7 @@ WORDS: tuple[Word, ...] = (
     *(
         Term(
             f"{severity} complications",
-            f"Draws each unnamed {severity} complication from a table.",
+            f"Draws each unnamed {severity} complication from a table. A row's name becomes a condition.",
             forms=[f"{severity} complications/complication {{table}}"],
             ambient=True,
         )

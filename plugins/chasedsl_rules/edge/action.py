@@ -57,8 +57,8 @@ def _takes_as_dramatic(chase: Chase, actor: str, throw: Throw) -> bool:
     action = chase.action(actor)
     if action and action.written and action.written.result:
         return False
-    question = f"{actor} rolled {' '.join(map(str, throw.faces))}: no successes. Take it as a dramatic failure?"
-    return chase.choose(actor, question, {"no": "failure", "yes": "dramatic failure"}) == 1
+    question = f"{actor} rolled {' '.join(map(str, throw.fell))}: no successes. Take it as a dramatic failure?"
+    return chase.choose(actor, question, {"no": "failure", "yes": "dramatic failure"}) == "yes"
 
 
 def resolve(chase: Chase, actor: str, result: Result) -> None:
@@ -123,6 +123,7 @@ def check_win(chase: Chase, actor: str, *, unrolled: bool = False) -> bool:
     )
     if not chase.finish(prey, "caught", says):
         return False
+    chase.remember(actor, "has caught", prey)
     if chase.value(actor, "keeps chasing") and not chase.over:
         chase.set(actor, "total", 0)
         chase.remark(f"{actor} keeps chasing {listed(chase.running('prey')[:5], 'or')}.")

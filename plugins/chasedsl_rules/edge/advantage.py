@@ -16,8 +16,9 @@ def give_to_actor(chase: Chase, actor: str | None, name: str) -> None:
 def give(chase: Chase, actor: str | None, side: str) -> None:
     chase.remember(None, "edge", side)
     chase.remember(None, "contest", None)
-    if chase.settled:
-        chase.remark(f"{side_name(chase, side)} will have the Edge from the next round.")
+    if chase.narrating and (chase.settled or holder(chase) != side):
+        taken = "" if chase.settled else "The Edge is taken for this round. "
+        chase.remark(f"{taken}{side_name(chase, side)} will have the Edge from the next round.")
 
 
 def call_contest(chase: Chase, actor: str | None, parts: Any) -> None:
@@ -30,11 +31,19 @@ def _default_pool(chase: Chase) -> Pool:
     return ("wits", "socialize") if is_social(chase) else ("dexterity", "athletics")
 
 
+def _taken(chase: Chase) -> str | None:
+    side = chase.offer("change_edge", side=None)
+    if side not in (*SIDES, "pursuers", None):
+        raise chase.scenario.rules.misused(f'the Edge went to "{side}"', 'change_edge gives "pursuer", "prey" or None')
+    return "pursuer" if side == "pursuers" else side
+
+
 def holder(chase: Chase) -> str | None:
     """The side that has the Edge in this round, or before that is settled, the side that stands to have it."""
     if chase.settled:
-        return chase.recall(None, "holder")  # type: ignore[no-any-return]
-    return chase.offer("change_edge", side=None) or chase.recall(None, "edge")  # type: ignore[no-any-return]
+        side: str | None = chase.recall(None, "holder")
+        return side
+    return _taken(chase) or chase.recall(None, "edge")
 
 
 def has_edge(chase: Chase, actor: str) -> bool:
@@ -48,9 +57,7 @@ def side_name(chase: Chase, side: str) -> str:
 
 def settle(chase: Chase) -> None:
     given, contest = chase.recall(None, "edge"), chase.recall(None, "contest")
-    if side := chase.offer("change_edge", side=None):
-        if side not in SIDES:
-            raise chase.error(f'a plugin gave the Edge to "{side}", which is neither "pursuer" nor "prey"')
+    if side := _taken(chase):
         chase.remember(None, "holder", side)
         if given and contest:
             chase.remember(None, "contest", None)

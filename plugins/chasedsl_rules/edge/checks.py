@@ -26,6 +26,9 @@ def _actor(scenario: Scenario, name: str) -> Iterator[Problem]:
         for clause in block.scope.terms.get(trait, ()) if missing and not scenario.ever_sets(name, trait) else ():
             message = f'{name} has no {trait.title()} for "{clause.text}" to change'
             yield Problem(message, clause.place, f'write "{trait} N", or give {name} {missing[0]}', warning=True)
+    for clause in block.scope.terms.get("keeps chasing", ()) if scenario.cast[name] == "prey" else ():
+        if clause.place.source is block.place.source:  # a party file serves both roles
+            yield Problem("only a pursuer keeps chasing", clause.place)
     yield from _against(scenario, name, block.scope.terms.get("against", ()))
 
 

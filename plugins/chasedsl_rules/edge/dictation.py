@@ -48,8 +48,7 @@ def _default_pool(chase: Chase) -> Pool:
 
 
 def _pool_in(option: Option) -> Pool | None:
-    clauses = option.scope.terms.get("pool")
-    return pool_of(clauses[0].value) if clauses and not clauses[0].cancels else None
+    return pool_of(parts) if (parts := option.term("pool")) else None
 
 
 def _lead_in_dice(chase: Chase, actor: str, option: Option, fallback: Pool) -> float:
@@ -96,7 +95,7 @@ def stakes_for(chase: Chase, actor: str) -> Effects | None:
     held = next(iter(chase.terms(actor, "stakes")), None)
     if not held or held.reach not in _OWN:
         option = _dictating_option(chase, chase.options(None))
-        shared = option.scope.terms.get("stakes", ()) if option and _pool_in(option) else ()
+        shared = option.scope.terms.get("stakes", ()) if option and _pool_in(option) == dictated_pool(chase) else ()
         if clause := next((each for each in shared if chase.scenario.covers(each.who, actor)), None):
             return Effects() if clause.cancels else clause.value
     if held is None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from chasedsl.plugin import Chase, Flag, Modifier, Problem, Roll, Scenario, Trait, Variant, Word, hook
 from chasedsl_rules.edge.advantage import SIDES, give, side_name
+from chasedsl_rules.edge.target import opponent_of
 
 _SIZES = {"giant": 6, "small-framed": 4}
 
@@ -57,12 +58,12 @@ def modifiers(chase: Chase, actor: str, name: str) -> Iterator[Modifier]:
                 Modifier(merit, to=size) for merit, size in _SIZES.items() if _running_merit(chase, actor, merit)
             )
         case "target":
-            if chase.value(opponent := chase.opponents(actor)[0], "relentless"):
+            if chase.value(opponent := opponent_of(chase, actor), "relentless"):
                 yield Modifier(f"{opponent} is relentless", 2)
             if dots := _running_merit(chase, actor, "parkour"):
                 yield Modifier("parkour", -dots)
         case "dice" if chase.role(actor) == "pursuer":
-            if dots := _running_merit(chase, prey := chase.opponents(actor)[0], "fleet of foot"):
+            if dots := _running_merit(chase, prey := opponent_of(chase, actor), "fleet of foot"):
                 yield Modifier(f"{prey} is fleet of foot", -dots)
         case "wound penalty" if dots := chase.value(actor, "iron stamina"):
             yield Modifier("iron stamina", -dots)
@@ -82,7 +83,7 @@ def change_roll(chase: Chase, actor: str, roll: Roll) -> Roll | None:
         return None
     # With three successes in hand, a chance die's 1 is no dramatic failure.
     dice = roll.dice.but(scores=tuple(max(0, score) for score in roll.dice.scores))
-    return roll.but(dice=dice, bonus=roll.bonus + 3, says=f"{roll.says}, plus 3 successes for Willpower (parkour)")
+    return roll.but(dice=dice, plus=roll.plus + 3, says=f"{roll.says}, plus 3 successes for Willpower (parkour)")
 
 
 @hook

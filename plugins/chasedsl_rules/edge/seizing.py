@@ -54,22 +54,22 @@ def _guess_of(chase: Chase, actor: str) -> int | None:
         return None
     with chase.supposing():
         option = chase.option(actor)
-        in_option = option.scope.terms.get("guess") if option else None
-    own = action.term("guess") if action else None
-    written = own if own is not None else in_option[0].value if in_option else chase.term(actor, "guess")
+    guesses = (action and action.term("guess"), option and option.term("guess"), chase.term(actor, "guess"))
+    written = next((guess for guess in guesses if guess is not None), None)
     if written is not None or (action and action.written and not chase.rerolling):
         return written if isinstance(written, int) else None
     roll = chase.preview(actor, option)
     assert roll
-    chances = [0.0] * (roll.bonus + max(roll.dice.chances()) + 1)
+    chances = [0.0] * (roll.plus + max(roll.dice.chances()) + 1)
     for score, chance in roll.dice.chances().items():
-        chances[max(0, score + roll.bonus)] += chance
+        chances[max(0, score + roll.plus)] += chance
     likeliest = max(range(len(chances)), key=lambda number: round(chances[number], 12))
     answers = {
         f"{n} ({chance:.0%})": f"guess {n}" for n, chance in enumerate(chances) if chance >= 0.01 or n <= likeliest
     }
-    picked = chase.choose(actor, f"{actor}'s guess, on {roll.says}?", answers | {"no guess": "no guess"}, likeliest)
-    return picked if picked < len(answers) else None
+    labels, question = list(answers), f"{actor}'s guess, on {roll.says}?"
+    picked = chase.choose(actor, question, answers | {"no guess": "no guess"}, labels[likeliest])
+    return labels.index(picked) if picked in labels else None
 
 
 def _seize(chase: Chase) -> None:

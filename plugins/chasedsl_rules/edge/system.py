@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from chasedsl.plugin import Bar, Chase, Option, Result, Roll, Scenario, System, Throw, Track, counted, hookspec
 from chasedsl_rules.edge import action, advantage, dictation, target
-from chasedsl_rules.edge.traits import boxes_left, check_down
+from chasedsl_rules.edge.traits import PARTS, boxes_left, check_down
 
 STARTER = """\
 # A chase under the edge rules. A # starts a comment.
@@ -49,7 +49,6 @@ class EdgeHooks:
 
 
 class Edge(System):
-    name = "edge"
     help = "Everyone gathers successes toward a target, and the Edge calls the pool."
     credit = "The chase rules of Chronicles of Darkness, by Onyx Path Publishing. This is an unofficial implementation."
     reminder = (
@@ -71,17 +70,22 @@ class Edge(System):
 
     def start(self, chase: Chase) -> None:
         for actor in chase.actors():
-            self.join(chase, actor)
+            check_down(chase, actor)
+        _show_targets(chase, None)
 
     def join(self, chase: Chase, actor: str) -> None:
         check_down(chase, actor)
-        target.show_target(chase, actor)
+        _show_targets(chase, None)  # a newcomer may be the other side's new opponent
 
     def settle(self, chase: Chase) -> None:
         advantage.settle(chase)
         chase.then(dictation.dictate, None)
-        if chase.narrating:
-            chase.then(_show_targets, None)
+        chase.then(_show_targets, None)
+
+    def has_turn(self, chase: Chase, actor: str) -> bool:
+        if chase.recall(actor, "has caught"):
+            chase.remember(actor, "has caught", None)
+        return True
 
     def order(self, chase: Chase) -> Sequence[str]:
         first, second = ("prey", "pursuer") if advantage.holder(chase) == "prey" else ("pursuer", "prey")
@@ -113,7 +117,16 @@ class Edge(System):
         action.check_win(chase, actor)
 
     def opponents(self, chase: Chase, actor: str) -> Sequence[str]:
-        return (target.opponent_of(chase, actor),)
+        # For the rest of the action that makes a catch, the opponent is the one who was caught.
+        caught = chase.recall(actor, "has caught") if chase.acting == actor else None
+        return (caught or target.opponent_of(chase, actor),)
+
+    def term_changed(self, chase: Chase, actor: str | None, name: str) -> None:
+        for each in ([actor] if actor else chase.running()) if name in ("health", *PARTS["health"]) else ():
+            check_down(chase, each)
+
+    def end(self, chase: Chase) -> None:
+        """Only the pursuer who makes a catch has prevailed."""
 
     def leave(self, chase: Chase, actor: str) -> None:
         # When the last of a side leaves, the other side has nobody left to work a target out against.
@@ -146,5 +159,5 @@ class Edge(System):
 
 
 def _show_targets(chase: Chase, actor: None) -> None:
-    for name in chase.running():
+    for name in chase.running() if chase.narrating else ():
         target.show_target(chase, name)

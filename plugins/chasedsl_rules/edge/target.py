@@ -26,7 +26,7 @@ def _usual_opponent(chase: Chase, side: str) -> str:
 
 
 def target_of(chase: Chase, actor: str) -> int:
-    if not chase.is_running(actor) and (last := chase.fixed(actor, "target")) is not None:
+    if not chase.is_running(actor) and (last := chase.recorded(actor, "target")) is not None:
         return last
     return chase.worked_out(_sum, actor)[0]
 
@@ -38,7 +38,7 @@ def show_target(chase: Chase, actor: str) -> None:
 
 def keep_last_target(chase: Chase, actor: str) -> None:
     if chase.running(chase.other_side(actor)):
-        chase.fix(actor, "target", chase.worked_out(_sum, actor)[0])
+        chase.record(actor, "target", chase.worked_out(_sum, actor)[0])
 
 
 def _sum(chase: Chase, actor: str) -> tuple[int, str]:
@@ -55,10 +55,14 @@ def _sum(chase: Chase, actor: str) -> tuple[int, str]:
     return max(1, target), ", ".join(why + ["never under 1"] * (target < 1)) if rows or outright else ""
 
 
+def territory_of(chase: Chase, actor: str) -> int:
+    return max((held.value for held in chase.terms(actor, "knows territory") if not held.clause.cancels), default=0)
+
+
 def _rows(chase: Chase, actor: str, opponent: str) -> Iterator[Modifier]:
     if not is_social(chase):
         yield from _bodies(chase, actor, opponent)
-    if territory := chase.term(actor, "knows territory"):
+    if territory := territory_of(chase, actor):
         yield Modifier("knows the territory" + (" intimately" if territory == 3 else ""), -territory)
     if danger := chase.value(actor, "danger"):
         yield Modifier("danger", danger)

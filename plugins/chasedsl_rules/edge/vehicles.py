@@ -54,7 +54,9 @@ def modifiers(chase: Chase, actor: str, name: str) -> Iterator[Modifier]:
         return
     vehicle = VEHICLES[driven]
     if name in ("speed", "size", "tireless"):
-        yield Modifier(driven, to=getattr(vehicle, name, 1))
+        nearest = next((held.reach for held in chase.terms(actor, name) if not held.clause.adds), "actor")
+        if nearest in ("actor", "every round", "setup"):  # what a round says of it still counts
+            yield Modifier(driven, to=getattr(vehicle, name, 1))
     elif name == "dice" and "drive" in chase.uses(actor):
         yield Modifier(driven, vehicle.dice)
     elif name == "health" and not chase.is_written(actor, "health"):

@@ -17,10 +17,11 @@ from chasedsl.plugin import (
 )
 from chasedsl_rules.edge import advantage
 from chasedsl_rules.edge.pools import DRAMATIC_FAILURE, check_pool
-from chasedsl_rules.edge.target import target_of
+from chasedsl_rules.edge.target import target_of, territory_of
 from chasedsl_rules.edge.traits import ATTRIBUTES, DAMAGE, SKILLS, damage, derived
 
 _POOL = "{attribute|skill|custom} + {skill|attribute|custom}"
+_IN_PLAY = ("setup", "round", "option", "action")
 _ROLLS = ("setup", "actor", "round", "option", "action")
 
 
@@ -104,6 +105,7 @@ WORDS: tuple[Word, ...] = (
         forms=["edge {actor}"],
         do=advantage.give_to_actor,
         personal=False,
+        where=_IN_PLAY,
     ),
     Effect(
         "edge",
@@ -111,6 +113,7 @@ WORDS: tuple[Word, ...] = (
         forms={"edge prey": "prey", "edge pursuers/pursuer": "pursuer"},
         do=advantage.give,
         personal=False,
+        where=_IN_PLAY,
     ),
     Effect(
         "edge contested",
@@ -119,6 +122,7 @@ WORDS: tuple[Word, ...] = (
         do=advantage.call_contest,
         check=lambda parts: None if parts is True else check_pool(parts),
         personal=False,
+        where=_IN_PLAY,
     ),
     LineKind(
         "contest", "Names who rolls for a side in a contest, with a pool or a result. A second line is for a tie."
@@ -165,6 +169,7 @@ WORDS: tuple[Word, ...] = (
     Reading("target", "The successes that the actor needs.", read=target_of),
     Reading("dice", "The dice of the last roll, after modifiers; 0 for a chance die."),
     Reading("successes", "The successes of the last roll."),
+    Fact("knows territory", "Intimately or not.", holds=lambda chase, actor: territory_of(chase, actor) > 0),
     Fact("has edge", "The actor's side has the Edge.", holds=advantage.has_edge),
     Fact("lacks edge", "It does not.", holds=_lacks_edge),
     Moment("exceptional success", "Five successes or more. It is also a success."),

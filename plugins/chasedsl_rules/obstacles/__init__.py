@@ -44,7 +44,13 @@ def vocabulary() -> Iterator[Word | System]:
         fixed=True,
     )
     yield Trait(
-        "pace", "How many obstacles the other side clears in a round. Default: 1.", low=0, default=1, ambient=True
+        "pace",
+        "How many obstacles the other side clears in a round. Default: 1.",
+        low=0,
+        default=1,
+        ambient=True,
+        common=True,
+        where=["setup", "actor", "round"],
     )
     yield Term(
         "escape at lead",
@@ -114,12 +120,25 @@ def check_script(scenario: Scenario) -> Iterator[Problem]:
     for clause in (each for block in obstacles for each in block.scope.terms.get("points", ())):
         if not clause.adds and clause.value < 1:
             yield Problem("an obstacle takes at least 1 point", clause.place)
+    for name in scenario.sides[scenario.players or "pursuer"]:
+        for clause in scenario.actors[name].block.scope.terms.get("pace", ()):
+            yield Problem("a player has no pace", clause.place, "write it in the setup, or under the other side")
+    if not any(block.options or block.actions for block in (scenario.every_round, *scenario.round_blocks)):
+        for block in obstacles[:-1] if scenario.players == "pursuer" else obstacles[lead:]:
+            if not block.options and "dc" not in block.scope.terms:
+                hint = 'give it one, like this: option "Climb": athletics, dc 15'
+                yield Problem(
+                    "this obstacle has no option, so only live play can get past it", block.place, hint, warning=True
+                )
     for block in (scenario.every_round, *scenario.round_blocks):
         others = [
             each for name, each in block.actions.items() if scenario.cast.get(name) not in (scenario.players, None)
         ]
         for action in others:
-            if not action.picks_option or action.option:
+            if not action.picks_option or action.option or "bonus" in action.scope.terms:
                 yield Problem(f"{action.actor}'s side never rolls", action.place, 'it can "pass", or have a "pace"')
+        for action in block.actions.values():
+            if action.term("helps") and action.written:
+                yield Problem('"helps" takes no roll, so it has no result', action.written.place, "keep one of them")
         for action in others[1:]:
             yield Problem(f"that side moves once in a round, and {others[0].actor} already moves it", action.place)

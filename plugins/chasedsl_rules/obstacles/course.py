@@ -75,8 +75,6 @@ def _check_end(chase: Chase) -> bool:
     if chase.value(None, "lead") == 0:
         for prey in chase.running("prey"):
             chase.finish(prey, "caught")
-        for pursuer in chase.running("pursuer") if chase.over else ():
-            chase.finish(pursuer, "prevailed")
     elif position(chase, "prey") > len(obstacles(chase.scenario)):
         chase.remark("The prey are past the last obstacle.")
         escape(chase)

@@ -57,7 +57,6 @@ def _d20(modifier: int, dc: int) -> Dice:
 
 
 class Obstacles(System):
-    name = "obstacles"
     help = "A party clears a row of obstacles with d20 checks, against a steady pace."
     credit = "The chase subsystem of Pathfinder Second Edition, by Paizo. This is an unofficial implementation."
     reminder = (
@@ -71,6 +70,7 @@ class Obstacles(System):
     )
     choices = "a player takes the option with the most expected points"
     starter = STARTER
+    scores = range(min(DEGREES), max(DEGREES) + 1)
 
     def players(self, scenario: Scenario) -> str:
         return str(scenario.setting("players", "pursuer"))
@@ -88,8 +88,7 @@ class Obstacles(System):
 
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option:
         def worth(option: Option) -> float:
-            helps = option.scope.terms.get("helps")
-            return float(helps[0].value) if helps else round(chase.prospects(actor, option).progress, 9)
+            return option.term("helps") or round(chase.prospects(actor, option).progress, 9)
 
         return max(options, key=worth)
 
@@ -120,17 +119,16 @@ class Obstacles(System):
         written = action.written if action else None
         if written and not written.faces and not chase.rerolling:
             return Roll(_d20(0, 11), "a check", facts=(("uses", skill),))
-        checks = [
-            (skills[0].value, dcs[0].value)
-            for option in chase.options(actor)
-            if (skills := option.scope.terms.get("using")) and (dcs := option.scope.terms.get("dc"))
-        ]
+        checks = [(option.term("using"), option.term("dc")) for option in chase.options(actor)]
+        checks = [check for check in checks if None not in check]
         fitting = list(dict.fromkeys((each, dc or its_dc) for each, its_dc in checks if skill in (None, each)))
         if len(fitting) == 1 or (fitting and chase.rerolling):
             rolls = [_check(chase, actor, *check) for check in fitting]
             return max(rolls, key=lambda roll: sum(roll.dice.scores))
         where = f' at "{chase.section.title}"' if chase.section else ""
-        hint = "name an option, or write both, like this: athletics, dc 15"
+        hint = "name an option, or write both on one line, like this: athletics, dc 15"
+        if not action and chase.section:
+            chase.place, hint = chase.section.place, 'give it an option, like this: option "Climb": athletics, dc 15'
         raise chase.error(f"{actor} needs {'a DC' if skill else 'a skill' if dc else 'a skill and a DC'}{where}", hint)
 
     def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
