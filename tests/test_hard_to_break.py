@@ -68,6 +68,7 @@ def test_a_live_log_with_any_line_lost_or_doubled(chase):
 LIMITS = {
     "5 MB": lambda: EDGE + "#" * 5_000_000,
     "500 actors": lambda: EDGE + "".join(f"prey Runner {n}: dice 1\n" for n in range(499)),
+    "50 times": lambda: EDGE + "prey Tom: +1 die\n" * 20_000,
     "10,000": lambda: EDGE + "rounds 1-999999999999",
     "10,000, not": lambda: "limit 10001 rounds\n" + EDGE,
     "200": lambda: EDGE + "prey Ogre: dice 201",

@@ -18,6 +18,7 @@ import chasedsl
 import chasedsl.plugin
 from chasedsl.cli import COMMANDS
 from chasedsl.engine.events import AnyEvent
+from chasedsl.engine.frame import Frame
 from chasedsl.rules.hookspecs import Hooks
 from chasedsl.rules.rulebook import catalogue
 from chasedsl.script import core_words
@@ -70,7 +71,8 @@ def cell(text):
 
 def api_table(name):
     rows = ["| | |\n|---|---|\n"]
-    for member, value in vars(locate(name)).items():
+    holders = [kind for kind in reversed(locate(name).__mro__) if kind is not Frame]
+    for member, value in (each for kind in holders for each in vars(kind).items()):
         function = value.fget if isinstance(value, property) else value
         if inspect.isfunction(function) and function.__doc__ and not member.startswith("_"):
             parameters = [

@@ -1,12 +1,13 @@
 """Declaring actors and custom traits, whose names the rest of the script is read by."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from chasedsl.problems import Problem, fault
 from chasedsl.rules.system import STATUSES
 from chasedsl.rules.words import BlockKind, LineKind, Term, Value
 from chasedsl.script import core_words as core
-from chasedsl.script.blocks import scope_of
+from chasedsl.script.actions import scope_of
 from chasedsl.script.names import Names, name_in
 from chasedsl.script.outline import ACTOR_KINDS, Outline, Section
 from chasedsl.script.parse import LINE_STARTERS
@@ -18,17 +19,23 @@ from chasedsl.text import key, quoted
 
 MOST_ACTORS = 500
 MOST_NAME_WORDS = 12
+_MOST_HEADERS = 50
 _JOINERS = ("and", "or", "not", "for", "if", "lasting")
 _RESERVED = (*core.GROUPS, *STATUSES, "opponents", "player", "enemy", "anyone", "any", "all", "no", "is", "has")
 
 
 def actor_names(outline: Outline) -> Names:
     names: dict[str, str] = {}
-    for section in outline.sections:
-        if section.kind in ACTOR_KINDS and section.head:
-            names.setdefault(key(name_in(section.head)), name_in(section.head))
-            if len(names) > MOST_ACTORS:
-                raise fault(f"a script has at most {MOST_ACTORS} actors", section.place)
+    headers: Counter[str] = Counter()
+    for section in (each for each in outline.sections if each.kind in ACTOR_KINDS and each.head):
+        name = names.setdefault(key(name_in(section.head)), name_in(section.head))
+        headers[name] += 1
+        if len(names) > MOST_ACTORS:
+            raise fault(f"a script has at most {MOST_ACTORS} actors", section.place)
+        if headers[name] > _MOST_HEADERS:
+            raise fault(
+                f"an actor is declared at most {_MOST_HEADERS} times", section.place, "join its blocks into one"
+            )
     return Names(names.values(), open_ended=outline.is_library)
 
 

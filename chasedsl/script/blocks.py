@@ -6,11 +6,13 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from chasedsl.problems import Problem, fault
-from chasedsl.rules.words import Effect, LineKind, Moment, ResultWord, Term, Trait, Value
+from chasedsl.rules.words import Effect, LineKind, Term, Trait
 from chasedsl.script import core_words as core
+from chasedsl.script.actions import read_action, read_moment, scope_of, sorted_clauses
 from chasedsl.script.conditions import read_condition
 from chasedsl.script.names import Who
 from chasedsl.script.outline import ACTOR_KINDS, ROUND_KINDS, Section, number_sign_problem
+from chasedsl.script.placement import check_narrowing, check_place, is_term_in
 from chasedsl.script.reader import Reader, check_agreement
 from chasedsl.script.scenario import (
     Action,
@@ -21,33 +23,14 @@ from chasedsl.script.scenario import (
     Effects,
     Expect,
     Option,
-    Scope,
     Statement,
     Trigger,
     Written,
 )
 from chasedsl.script.syntax import Line, Phrase, keys_of, place_of, spelt, split_at
-from chasedsl.text import cited, did_you_mean, key, listed
+from chasedsl.text import cited, key
 
-_PLACES = {
-    "setup": "in the setup",
-    "actor": "under an actor",
-    "round": "on a line of a round",
-    "option": "on an option",
-    "action": "on an action",
-    "ending": "in the ending",
-    "on": "on an on line",
-    "row": "in a table's row",
-}
 _NOT_NAMES = {"otherwise": "else: effects", "note": 'note "…"', "notes": 'note "…"', "aloud": "> text"}
-_ROUND_MOMENTS = ("round start", "round end")
-
-
-def scope_of(terms: Iterable[Clause], triggers: Iterable[Trigger] = ()) -> Scope:
-    by_name: dict[str, list[Clause]] = {}
-    for clause in sorted(terms, key=lambda clause: (not clause.who, not (clause.who and clause.who.name))):
-        by_name.setdefault(clause.word.name, []).append(clause)
-    return Scope({name: tuple(clauses) for name, clauses in by_name.items()}, tuple(triggers))
 
 
 class BlockReader:
@@ -166,7 +149,7 @@ class BlockReader:
         if self.where == "ending":
             for clause in clauses:
                 if isinstance(clause.word, Effect) or (isinstance(clause.word, Term) and clause.word.of_roll):
-                    self._check_place(clause, "ending")
+                    check_place(clause, "ending")
         return clauses
 
     def _else(self, line: Line) -> None:
@@ -191,67 +174,21 @@ class BlockReader:
         self.statements.append(expect := Expect(actor, tuple(facts), line.place))
         self.reader.expects.append(expect)
 
-    def _moment(self, words: Phrase) -> str:
-        moments = self.reader.vocabulary.of_kind(Moment)
-        said = " ".join(keys_of(words))
-        if said not in moments:
-            hint = did_you_mean(said, moments, f"the moments are {listed(moments)}")
-            raise fault(f'"{spelt(words)}" is not a moment', place_of(words), hint)
-        return said
-
     def _on(self, line: Line) -> None:
         words, *fors = split_at(line.head, "for")
-        moment = self._moment(words or line.head)
+        moment = read_moment(self.reader, words or line.head)
         who = self.reader.who(fors[0], place_of(line.head)) if fors else None
         if len(fors) > 1 or (who and (who.group in ("actor", "opponent") or self.where == "actor")):
             hint = "under an actor it is already that actor's" if self.where == "actor" else "give one name or group"
             raise fault('this "for" cannot say whose moment it is', place_of(line.head), hint)
         who = Who(self.title) if self.where == "actor" else who
-        concerned = moment not in _ROUND_MOMENTS or who is not None
+        concerned = moment not in core.ROUND_MOMENTS or who is not None
         condition = read_condition(self.reader, line.tests[0], concerned=concerned) if line.tests else None
         clauses = self._clauses(line.clauses, "effects")
         effects = self.reader.effects_of([each for each in clauses if each.word is not core.ONCE], concerned=concerned)
         once = any(clause.word is core.ONCE for clause in clauses)
         cause = self.title if self.section.kind == "rule" else f"on {moment}"
-        self.triggers.append(Trigger(moment, who, condition, effects, once, self._next_order(), cause, line.place))
-
-    def _next_order(self) -> int:
-        self.reader.triggers += 1
-        return self.reader.triggers
-
-    def _on_clause(self, phrase: Phrase) -> Trigger:
-        """`on success go to "Roofs"`, as a clause of an action or an option."""
-        moments = self.reader.vocabulary.of_kind(Moment)
-        keys = keys_of(phrase)
-        end = next((end for end in range(min(len(keys), 6), 1, -1) if " ".join(keys[1:end]) in moments), None)
-        moment = self._moment(phrase[1 : end or 2] or phrase)
-        if end is None or end == len(phrase) or moment in _ROUND_MOMENTS:
-            hint = 'it takes a moment of the action and one effect, like this: on success gain "Lucky"'
-            raise fault(f'"{spelt(phrase)}" cannot be a clause', place_of(phrase), hint)
-        effects = self.reader.effects_of([self.reader.clause(phrase[end:], "effects")], concerned=True)
-        return Trigger(moment, None, None, effects, False, self._next_order(), f"on {moment}", place_of(phrase))
-
-    def _check_place(self, clause: Clause, where: str) -> None:
-        word = clause.word
-        if where not in word.where and not (where == "round" and self.section.kind in word.where):
-            places = [_PLACES.get(each, f"with {each}") for each in word.where if each != "effects"]
-            here = _PLACES.get(where, f"on a {where} line")
-            raise fault(
-                f"{cited(clause.text)} has no meaning {here}", clause.place, f"it belongs {listed(places, 'or')}"
-            )
-
-    def _is_term(self, clause: Clause, where: str) -> bool:
-        if isinstance(clause.word, Value):
-            return where in clause.word.starts_in or (where == "round" and self.section.kind in clause.word.starts_in)
-        return isinstance(clause.word, Term) and clause.rounds is None
-
-    def _check_narrowing(self, clause: Clause, where: str, owner: str) -> None:
-        who = clause.who
-        if who and (who.group == "opponent" or (owner and who not in (Who(owner), Who(group="actor")))):
-            hint = 'add "lasting 1 round" or "from now on" to change it for someone else'
-            raise fault(f'a term {_PLACES.get(where, "here")} cannot be for "{who}"', clause.place, hint)
-        if who and who.group == "actor" and where in ("setup", "round"):
-            raise fault('no actor is concerned here, so "actor" means nobody', clause.place, "give a name")
+        self.triggers.append(Trigger(moment, who, condition, effects, once, next(self.reader.order), cause, line.place))
 
     def _plain(self, line: Line) -> None:
         first = line.clauses[0]
@@ -269,7 +206,7 @@ class BlockReader:
             self.statements.append(self.reader.effects_of(effects, concerned=self.concerned))
 
     def _sort_plain(self, clause: Clause, effects: list[Clause]) -> None:
-        word, is_term = clause.word, self._is_term(clause, self.where)
+        word, is_term = clause.word, is_term_in(clause, self.where, self.section.kind)
         of_action = (
             "action" in word.where and (is_term or not isinstance(word, Term | Effect)) and word is not core.DREW
         )
@@ -277,37 +214,17 @@ class BlockReader:
             hint = 'join it to the action with a comma at the end of that line, move it up, or add "lasting 1 round"'
             raise fault(f"{cited(clause.text)} cannot stand on a line of its own below an action", clause.place, hint)
         if is_term or not isinstance(word, Term):
-            self._check_place(clause, self.where)
+            check_place(clause, self.where, self.section.kind)
         if self.section.kind == "rule" and not isinstance(word, Term) and word is not core.CUSTOM_TRAIT:
             raise fault("a rule holds terms and on lines", clause.place, f"write: on MOMENT: {clause.text}")
         if word is core.BALANCE:
             self.reader.balances.append(clause)
         elif is_term:
-            self._check_narrowing(clause, self.where, self.title if self.where == "actor" else "")
+            check_narrowing(clause, self.where, self.title if self.where == "actor" else "")
             is_own = self.where == "actor" and isinstance(word, Trait) and word.signed
             self.terms.append(replace(clause, adds=False) if is_own else clause)
         elif word is not core.CUSTOM_TRAIT:
             effects.append(clause)
-
-    def _sorted(self, line: Line, where: str, owner: str = "") -> tuple[Scope, Effects, list[Clause]]:
-        """The clauses of an action or an option: what holds, what happens, and the rest."""
-        is_on = [keys_of(phrase[:1]) == ("on",) for phrase in line.clauses]
-        triggers = self.reader.each(tuple(p for p, on in zip(line.clauses, is_on, strict=True) if on), self._on_clause)
-        terms: list[Clause] = []
-        effects: list[Clause] = []
-        marks: list[Clause] = []
-        for clause in self._clauses(tuple(p for p, on in zip(line.clauses, is_on, strict=True) if not on), where):
-            with self.reader.collecting():
-                word, is_term = clause.word, self._is_term(clause, where)
-                is_result = word in (core.ROLLED, core.ACTS) or isinstance(word, ResultWord)
-                if (is_term or not isinstance(word, Term)) and not (is_result and where != "option"):
-                    self._check_place(clause, where)
-                if is_term:
-                    self._check_narrowing(clause, where, owner)
-                happens = isinstance(word, Term | Effect) or word is core.DREW
-                (terms if is_term else effects if happens else marks).append(clause)
-        check_agreement(terms, self.reader.problems)
-        return scope_of(terms, triggers), self.reader.effects_of(effects, concerned=True), marks
 
     def _option(self, line: Line) -> None:
         words, *fors = split_at(line.head, "for")
@@ -319,7 +236,7 @@ class BlockReader:
             raise fault(f'an option cannot be for "{who}"', place_of(fors[0]), "give a name or a group")
         if f"{key(name)} for {who}" in self.options:
             raise fault(f'there is already an option "{name}" here', words[0].place, "give it another name")
-        scope, effects, marks = self._sorted(line, "option")
+        scope, effects, marks = sorted_clauses(self.reader, line, "option")
         for trigger in (each for each in scope.triggers if each.moment == "turn"):
             hint = "write the effect alone: it plays when the option is taken"
             self.reader.problems.append(Problem('"on turn" comes before an option is taken', trigger.place, hint))
@@ -337,7 +254,7 @@ class BlockReader:
         if self.statements is self.closing:
             raise fault('an action cannot stand below "then"', line.place, "move it up")
         self.statements = []
-        action = self._action(line, "action")
+        action = read_action(self.reader, line, "action")
         if action.actor in self.actions:
             first = self.actions[action.actor][0].place.seen_from(line.place)
             hint = "an actor acts once in a round; join the two with a comma, or start the next round"
@@ -347,60 +264,11 @@ class BlockReader:
     def _own_line(self, kind: str, line: Line) -> None:
         if self.statements is not self.opening:
             raise fault(f'a "{kind}" line stands above the first action of its round', line.place, "move it up")
-        action = self._action(line, kind)
+        action = read_action(self.reader, line, kind)
         stray = [clause.place for clause in action.effects.clauses] + [each.place for each in action.scope.triggers]
         if stray:
             raise fault(f'this has no meaning on a "{kind}" line', stray[0])
         self.labelled.setdefault(kind, []).append(action)
-
-    def _action(self, line: Line, where: str) -> Action:
-        name = self.reader.names.find(line.head)
-        scope, effects, marks = self._sorted(line, where, name or "")
-        actor = name or self.reader.names.actor(line.head)
-        self.reader.whos.append((Who(actor), place_of(line.head)))
-        if not line.clauses and line.text != "broken" and where == "action":
-            raise fault("nothing follows this colon", line.place, 'write what they do, or "pass", or just "acts"')
-        found = _one_of_each(marks, self.reader.problems)
-        written = None
-        if "result" in found or "rolled" in found:
-            self.reader.written.append(written := Written(found.get("rolled"), found.get("result")))
-        clauses = [clause for each in scope.terms.values() for clause in each]
-        of_roll = next((each for each in clauses if isinstance(each.word, Term) and each.word.of_roll), None)
-        if "pass" in found and (clash := found.get("rolled") or found.get("result") or found.get("option") or of_roll):
-            raise fault(f'{cited(clash.text)} contradicts "pass"', clash.place, "keep one of them")
-        option = found.get("option")
-        return Action(
-            actor,
-            line.place,
-            scope,
-            effects,
-            found["description"].value if "description" in found else "",
-            option if option and option.value is not None else None,
-            "pass" in found,
-            written,
-            tuple(clause for clause in marks if clause.word is core.CHOSE),
-            not (written or option) and not any(isinstance(each.word, Term) and each.word.approach for each in clauses),
-        )
-
-
-def _one_of_each(marks: list[Clause], problems: list[Problem]) -> dict[str, Clause]:
-    found: dict[str, Clause] = {}
-    for clause in marks:
-        kind = "result" if isinstance(clause.word, ResultWord) else clause.word.name
-        first = found.setdefault(kind, clause)
-        if (
-            first is not clause
-            and clause.word is core.CHOSE
-            and not all(isinstance(each.value, tuple) for each in (first, clause))
-        ):
-            problems.append(
-                Problem("with several answers, each needs its question", clause.place, 'chose "Yes" to "Push on?"')
-            )
-        elif first is not clause and clause.word is not core.CHOSE:
-            problems.append(
-                Problem(f"{cited(clause.text)} contradicts {cited(first.text)}", clause.place, "keep one of them")
-            )
-    return found
 
 
 def _paragraphs(lines: Iterable[Line]) -> Iterator[Line]:

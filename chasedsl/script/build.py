@@ -39,7 +39,7 @@ def draft(outline: Outline, rules: Rulebook, local: Sequence[Plugin] = ()) -> tu
         except TooManyProblems:
             reader.joiners.clear()
         scenario = builder.scenario(rules)
-        if len(reader.problems) < MOST_PROBLEMS:
+        if sum(not each.warning for each in reader.problems) < MOST_PROBLEMS:
             reader.problems += review(scenario, sound=all(each.warning for each in reader.problems))
     found = in_order(reader.problems)
     errors = [problem for problem in found if not problem.warning]

@@ -6,6 +6,7 @@ from chasedsl.rules.words import Effect, Moment, Phrased, Reading, Term, Word
 
 MOST_ROUNDS = 10_000
 ROLES = {"pursuer": "pursuer", "pursuers": "pursuer", "prey": "prey"}
+ROUND_MOMENTS = ("round start", "round end")
 GROUPS = ("actor", "opponent", "prey", "pursuers", "everyone", "players", "enemies")
 _IN_PLAY = ("setup", "round", "option", "action")
 _ANY_LINE = (*_IN_PLAY, "ending")

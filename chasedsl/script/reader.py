@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 from msgspec.structs import replace
@@ -37,7 +38,8 @@ class Reader:
         self.balances: list[Clause] = []
         self.expects: list[Expect] = []
         self.written: list[Written] = []
-        self.triggers = 0
+        self.order = count()
+        """Numbers the `on` lines as they are read."""
         self._matches: dict[tuple[str, ...], list[Match]] = {}
         self._improvised: dict[str, Effects] = {}
 

@@ -120,11 +120,8 @@ def _strays(scenario: Scenario) -> Iterator[Problem]:
     for section in scenario.outline.sections:
         rows = section.place.source.lines
         for line in section.lines if section.kind in ACTOR_KINDS else ():
-            above = (
-                row
-                for row in reversed(rows[section.place.line : line.place.line - 1])
-                if not row.lstrip().startswith("#")
-            )
+            upwards = (rows[number] for number in range(line.place.line - 2, section.place.line - 1, -1))
+            above = (row for row in upwards if not row.lstrip().startswith("#"))
             if line.place.column <= section.place.column and not next(above, "x").strip():
                 message = f"this line is {name_in(section.head)}'s alone, since it stands under that actor"
                 hint = 'if it is for everyone, put "setup" on a line above it; if not, indent it'

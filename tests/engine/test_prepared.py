@@ -182,6 +182,13 @@ def test_the_transcript_names_the_rule_behind_each_change():
         assert row in story
 
 
+def test_rules_that_set_each_other_off_are_named():
+    course = "".join(f'obstacle "No. {n}"\noption "Run": athletics, dc 9\n' for n in range(5))
+    rules = 'rule "Slide back"\non cleared: obstacle -1\nrule "Momentum"\non cleared: points +1\nround 1\nMira: success'
+    script = "rules obstacles\nlead 3\npursuer Mira\nprey Thief\n"
+    refused(script, course, rules, saying='"Momentum" and "Slide back" set each other off for ever')
+
+
 def test_a_table_may_draw_itself_but_not_for_ever():
     holds(
         EDGE,
