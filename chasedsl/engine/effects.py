@@ -106,7 +106,7 @@ def apply(chase: Chase, actor: str | None, clause: Clause) -> None:
 
 def _needs_actor(chase: Chase, actor: str | None, clause: Clause) -> str:
     if actor is None:
-        hint = f'say whom it is for, like this: "{clause.text} for NAME", or draw the table for someone'
+        hint = f"draw the table for someone, or say whom this is for: {clause.text} for NAME"
         raise chase.error(f"{cited(clause.text)} needs an actor, and none is concerned here", hint)
     return actor
 

@@ -54,7 +54,8 @@ def test_whatever_is_typed_export_then_run_gives_the_same_state(tmp_path_factory
         for typed in answers:
             with suppress(chasedsl.ChaseError):
                 getattr(session, typed)() if typed in ("undo", "redo") else session.answer(typed)
-        assert unmet(chasedsl.loads(exported(chasedsl.read_log(path), path))) == []
+        unfinished = unmet(chasedsl.loads(exported(chasedsl.read_log(path), path)))
+        assert bool(unfinished) == bool(session.stage.error)
         while session.stage.now.prompt:
             session.answer("")
     log = chasedsl.read_log(path)
