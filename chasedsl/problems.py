@@ -95,9 +95,9 @@ def fault(message: str, place: Place | str | None = None, hint: str = "") -> Cha
     return ChaseError(Problem(message, place, hint))
 
 
-def file_fault(error: OSError, doing: str, path: object) -> ChaseError:
+def file_fault(error: OSError, doing: str, path: object, hint: str = "") -> ChaseError:
     reason = "it is a folder" if isinstance(error, IsADirectoryError) else (error.strerror or str(error))
-    return fault(f"cannot {doing}: {reason[:1].lower()}{reason[1:]}", str(path))
+    return fault(f"cannot {doing}: {reason[:1].lower()}{reason[1:]}", str(path), hint)
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:

@@ -146,4 +146,4 @@ def test_the_architecture_page_matches_the_layout():
 
 def test_ci_runs_the_readmes_test_command():
     [command] = [text for kind, _, text in BLOCK.findall(read("README.md")) if kind == "sh" and "pytest" in text]
-    assert command in read(".ci/run")
+    assert command.strip() in read(".ci/run")

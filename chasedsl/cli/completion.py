@@ -8,7 +8,7 @@ from chasedsl.cli import console
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def command(context: click.Context, shell: str) -> None:
-    """Print what a shell needs to complete commands, options and examples.
+    """Print the set-up for tab completion in a shell.
 
     Put the line for your shell in its start-up file.
 

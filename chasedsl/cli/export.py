@@ -17,7 +17,9 @@ from chasedsl.text import inert
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @common.plugin_options
 def command(path: Path, output: Path | None, force: bool, plugins: tuple[Path, ...]) -> None:
-    """Turn a log into a script of what was played, with its dice and expect lines.
+    """Turn a log into a script of what was played.
+
+    It has the dice, and expect lines for what came of them.
 
     \b
     Example:

@@ -11,7 +11,7 @@ from chasedsl.script.load import local_plugins
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors always pass it
 @common.plugin_options
 def command(plugins: tuple[Path, ...]) -> None:
-    """Serve an editor: problems as you type, completion, hover and more.
+    """Serve an editor, as a language server.
 
     The editor starts this, and talks to it through standard input and output.
 

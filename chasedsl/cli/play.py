@@ -35,9 +35,9 @@ def command(
     after: Path | None,
     plugins: tuple[Path, ...],
 ) -> None:
-    """Run a chase at the table, with you answering each roll and choice.
+    """Run a chase at the table.
 
-    Every step is saved at once. Answers can also be piped in, one to a line.
+    You answer each roll and choice, and every step is saved at once. Answers can also be piped in, one to a line.
 
     \b
     Example:

@@ -19,7 +19,9 @@ from chasedsl.views.sheet import sheet
 @common.after_option
 @common.plugin_options
 def command(script: Path, output: Path | None, force: bool, after: Path | None, plugins: tuple[Path, ...]) -> None:
-    """Write a page to print, and to run the chase from with a pencil and dice.
+    """Write a page to print.
+
+    It has all that you need to run the chase with a pencil and dice.
 
     \b
     Example:

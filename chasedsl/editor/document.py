@@ -14,6 +14,7 @@ from chasedsl.rules.words import Fact, Moment, Word
 from chasedsl.script import core_words as core
 from chasedsl.script.files import LARGEST_FILE, from_disk, gather, text_source, too_large
 from chasedsl.script.load import examine_bundle
+from chasedsl.script.names import MOST_NAME_WORDS
 from chasedsl.script.outline import ACTOR_KINDS, Section
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.suggest import Suggestion, suggestions
@@ -21,8 +22,6 @@ from chasedsl.script.syntax import Junction, Line, Phrase, Test, keys_of, place_
 from chasedsl.script.vocabulary import CORE, CUSTOM
 from chasedsl.text import key
 from chasedsl.views.reference import help_of, spellings
-
-_LONGEST_RUN = 12
 
 
 class Document:
@@ -105,8 +104,8 @@ class Document:
                 for at in (n for n, token in enumerate(phrase) if _holds(token.place, line, column)):
                     spans = [
                         (a, b)
-                        for a in range(max(0, at - _LONGEST_RUN), at + 1)
-                        for b in range(at + 1, min(len(phrase), at + _LONGEST_RUN) + 1)
+                        for a in range(max(0, at - MOST_NAME_WORDS), at + 1)
+                        for b in range(at + 1, min(len(phrase), at + MOST_NAME_WORDS) + 1)
                     ]
                     yield from ((statement, phrase[a:b]) for a, b in sorted(spans, key=lambda span: span[0] - span[1]))
             return

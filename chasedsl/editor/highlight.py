@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from chasedsl.script.core_words import GROUPS
+from chasedsl.script.outline import ACTOR_KINDS
 from chasedsl.script.parse import HEADERS, LINE_STARTERS
 
 _LETTER = r"""[^\s"“”„,:#+()<>=!]"""
 _END, _START = f"(?!{_LETTER})", f"(?<!{_LETTER})"
 _TEXT = r""""(?:\\.|[^"\\])*"|[“”„](?:\\.|[^“”\\])*[“”"]|["“”„].*"""
 _NAME = rf"""(?:"(?:\\.|[^"\\])*"|{_LETTER}+(?:[ \t]+{_LETTER}+)*)"""
-_ACTORS = ("actor", "pursuer", "prey")
 _OTHERS = "|".join(word for word in LINE_STARTERS if word not in (*HEADERS, "every"))
-_BLOCKS = "|".join(word for word in HEADERS if word not in _ACTORS)
+_BLOCKS = "|".join(word for word in HEADERS if word not in ACTOR_KINDS)
 
 
 class Kind(NamedTuple):
@@ -35,7 +35,7 @@ OPERATOR = Kind("keyword.operator", "Operator", "operator")
 PATTERNS: list[tuple[str, tuple[Kind, ...]]] = [
     (r"^\s*(>.*)", (ALOUD,)),
     (r"(#.*)", (COMMENT,)),
-    (rf"^\s*({'|'.join(_ACTORS)}){_END}[ \t]*({_NAME})?", (HEADER, NAME)),
+    (rf"^\s*({'|'.join(ACTOR_KINDS)}){_END}[ \t]*({_NAME})?", (HEADER, NAME)),
     (rf"^\s*(every[ \t]+round|(?:{_BLOCKS})(?![ \t]+lasts)){_END}", (HEADER,)),
     (rf"^\s*({_OTHERS}){_END}", (KEYWORD,)),
     (r"^\s*([0-9]+(?:[-–][0-9]+)?)(?=[ \t]*:)", (NUMBER,)),

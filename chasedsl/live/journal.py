@@ -25,7 +25,7 @@ class Journal:
         except FileExistsError:
             raise already_there(path, "log") from None
         except OSError as error:
-            raise file_fault(error, "write this log", path) from None
+            raise file_fault(error, "write this log", path, "--log gives it another place" * (mode != "r+b")) from None
         try:
             claim(self.file, path)
         except ChaseError:
@@ -67,9 +67,8 @@ class Journal:
         except OSError as error:
             with contextlib.suppress(OSError):
                 self.file.truncate(self.length)
-            problem = file_fault(error, "write this log", self.path).problems[0]
             hint = "that step was not taken, and all before it is safe; make room, and give it again"
-            raise NotSaved(type(problem)(problem.message, problem.place, hint)) from None
+            raise NotSaved(*file_fault(error, "write this log", self.path, hint).problems) from None
         self.length += len(data)
 
     def close(self) -> None:

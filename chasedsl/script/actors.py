@@ -8,7 +8,7 @@ from chasedsl.rules.system import STATUSES
 from chasedsl.rules.words import BlockKind, LineKind, Term, Value
 from chasedsl.script import core_words as core
 from chasedsl.script.actions import scope_of
-from chasedsl.script.names import Names, name_in
+from chasedsl.script.names import MOST_NAME_WORDS, Names, name_in
 from chasedsl.script.outline import ACTOR_KINDS, Outline, Section
 from chasedsl.script.parse import LINE_STARTERS
 from chasedsl.script.reader import Reader
@@ -18,7 +18,6 @@ from chasedsl.script.vocabulary import CUSTOM, Vocabulary
 from chasedsl.text import key, quoted
 
 MOST_ACTORS = 500
-MOST_NAME_WORDS = 12
 _MOST_HEADERS = 50
 _JOINERS = ("and", "or", "not", "for", "if", "lasting")
 _RESERVED = (*core.GROUPS, *STATUSES, "opponents", "player", "enemy", "anyone", "any", "all", "no", "is", "has")

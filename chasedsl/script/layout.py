@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 
 from chasedsl.problems import ChaseError, Source
+from chasedsl.script.outline import ACTOR_KINDS
 from chasedsl.script.parse import lexed, parse
 from chasedsl.script.syntax import Line, keys_of
 from chasedsl.text import width
 
 COLUMNS = 120
-_ACTORS = ("actor", "pursuer", "prey")
 _STARTERS = {"HEADER", "DIRECTIVE", "IF", "ELSE", "ON", "THEN", "EXPECT", "OPTION"}
 
 
@@ -96,7 +96,7 @@ def _spaced(rows: list[_Row]) -> list[_Row]:
             start = len(spaced)
             while start and not spaced[start - 1].pieces and spaced[start - 1].comment:
                 start -= 1
-            in_a_list = (row.opens in _ACTORS and last_opened in _ACTORS) or (
+            in_a_list = (row.opens in ACTOR_KINDS and last_opened in ACTOR_KINDS) or (
                 row.opens == last_opened and spaced[start - 1].opens
             )
             if start and spaced[start - 1].pieces and not in_a_list:

@@ -9,6 +9,7 @@ from chasedsl.script.core_words import GROUPS
 from chasedsl.script.syntax import Phrase, place_of, spelt
 from chasedsl.text import did_you_mean, key, listed
 
+MOST_NAME_WORDS = 12
 _SINGULARS = {"pursuer": "pursuers", "player": "players", "enemy": "enemies", "opponents": "opponent"}
 
 

@@ -10,7 +10,7 @@ from chasedsl.problems import fault
 from chasedsl.rules.rulebook import Declared
 from chasedsl.rules.words import Phrased, Reading, Shift, Term, Trait, Value, Word
 from chasedsl.script import core_words
-from chasedsl.script.names import Names
+from chasedsl.script.names import MOST_NAME_WORDS, Names
 from chasedsl.script.syntax import Phrase, spelt
 from chasedsl.text import key
 
@@ -21,7 +21,6 @@ _NUMBERS = {"number": ("number",), "signed": ("signed",), "amount": ("number", "
 _TEXTS = ("text", "table", "scene", "option", "condition", "tested")
 SLOTS = (*_NUMBERS, *_TEXTS, "numbers", "percent", "words", "actor", "effects")
 _NUMBER_SLOT = re.compile(r"\{(number|signed|amount)\}")
-_LONGEST_NAME = 12
 
 
 class Part(Struct, frozen=True):
@@ -162,7 +161,7 @@ class Vocabulary:
         elif slot == "effects":
             yield Capture(slot, None, at, len(phrase))
         else:
-            for end in range(at + 1, min(len(phrase), at + _LONGEST_NAME) + 1):
+            for end in range(at + 1, min(len(phrase), at + MOST_NAME_WORDS) + 1):
                 if found := self._named(slot, phrase[at:end], names):
                     yield Capture(slot, found, at, end)
 

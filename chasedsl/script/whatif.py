@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -12,9 +13,9 @@ from chasedsl.script.build import build
 from chasedsl.script.load import rulebook, variants_of
 from chasedsl.script.outline import Section
 from chasedsl.script.parse import parse
-from chasedsl.script.scenario import Scenario
-from chasedsl.script.syntax import split_at
-from chasedsl.text import did_you_mean, key, listed
+from chasedsl.script.scenario import Clause, Scenario
+from chasedsl.script.syntax import Line, Phrase, split_at
+from chasedsl.text import cited, did_you_mean, key, listed
 
 MOST_VALUES = 50
 _RANGE = re.compile(r"([-+−]?[0-9]{1,9})\s*(?:\.\.\.?|…)\s*([-+−]?[0-9]{1,9})")
@@ -44,13 +45,11 @@ def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
         raise fault("give one term to vary", script.lines[0].place if script.lines else None)
     [line] = script.lines
     clause = scenario.reader.clause(line.clauses[0], "setup")
-    is_effect = isinstance(clause.word, Value) and "setup" not in clause.word.starts_in
-    if not isinstance(clause.word, Term) or is_effect or clause.rounds is not None:
-        raise fault(
-            "only a term that the setup or an actor can hold can be varied",
-            clause.place,
-            'for example: --vary "dice 5..10 for Hound"',
-        )
+    if not isinstance(clause.word, Term) or clause.rounds is not None:
+        raise fault("only a term can be varied", clause.place, 'for example: --vary "dice 5..10 for Hound"')
+    homes = clause.word.starts_in if isinstance(clause.word, Value) else clause.word.where
+    if "setup" not in homes and "actor" not in homes:
+        return _varied_in_blocks(scenario, clause, line, homes, local)
     words, *fors = split_at(line.clauses[0], "for")
     if clause.who and clause.who.name and "actor" in clause.word.where:
         overrides = [Section("override", fors[0], line.place, [replace(line, clauses=(words,))])]
@@ -67,6 +66,28 @@ def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
     else:
         overrides = [Section("override", (), line.place, [line])]
     return build(replace(scenario.outline, sections=(*scenario.outline.sections, *overrides)), scenario.rules, local)
+
+
+def _varied_in_blocks(
+    scenario: Scenario, new: Clause, line: Line, kinds: Sequence[str], local: Sequence[Plugin]
+) -> Scenario:
+    """A term that belongs to a plugin's own blocks is varied in each of them."""
+
+    def gives_way(phrase: Phrase) -> bool:
+        old = scenario.reader.clauses.get(phrase[0].place.id)
+        return bool(old and old.word is new.word and not old.adds and not new.adds)
+
+    def changed(section: Section) -> Section:
+        lines = [
+            replace(each, clauses=(*filterfalse(gives_way, each.clauses),)) if each.shape == "plain" else each
+            for each in section.lines
+        ]
+        return replace(section, lines=[line, *(each for each in lines if each.clauses or each.shape != "plain")])
+
+    if not any(section.kind in kinds for section in scenario.outline.sections):
+        raise fault(f"this script has no block that {cited(new.text)} can stand in", new.place)
+    sections = tuple(changed(section) if section.kind in kinds else section for section in scenario.outline.sections)
+    return build(replace(scenario.outline, sections=sections), scenario.rules, local)
 
 
 def untouched(scenario: Scenario, term: str) -> list[str]:

@@ -59,6 +59,23 @@ def test_with_and_without(chase, args, before, after):
     assert [caught(odds) for odds in answer(chase, *args).values()] == exactly([before, after])
 
 
+def test_vary_a_term_of_a_plugins_own_blocks(chase):
+    script = """
+    rules obstacles
+    pursuer Mira
+    prey Thief
+      pace 0
+    obstacle "A": points 9
+      option "Run": athletics, dc 11
+    obstacle "B"
+    setup
+      limit 1 round
+    """
+    assert [caught(odds) for odds in answer(chase, "--vary", "points 1..3", script=script)["vary"].values()] == exactly(
+        [0.5, 0.05, 0]
+    )
+
+
 def test_without_a_variant_whose_words_the_script_uses(chase):
     script = ONE_ROLL.replace("rules distance", "rules distance with abilities").replace("50", "50, lucky")
     assert [caught(odds) for odds in answer(chase, "--without", "abilities", script=script).values()] == exactly(
