@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import Any, TextIO
 
 import click
@@ -83,15 +84,16 @@ def report(problems: Iterable[Problem]) -> None:
 def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     """A progress bar on a terminal, from the moment that sampling begins."""
     with ExitStack() as stack:
-        bars: list[Any] = []
+
+        @cache
+        def bar() -> Callable[..., None]:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            progress = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            return partial(progress.update, progress.add_task("Sampling"))
 
         def advance(done: int, total: int) -> None:
-            if not bars:
-                from rich.console import Console
-                from rich.progress import Progress
-
-                bars.append(stack.enter_context(Progress(console=Console(stderr=True), transient=True)))
-                bars.append(bars[0].add_task("Sampling"))
-            bars[0].update(bars[1], completed=done, total=total)
+            bar()(completed=done, total=total)
 
         yield advance if sys.stderr.isatty() else None

@@ -9,9 +9,9 @@ from chasedsl.cli import common, console
 from chasedsl.engine.saving import write_file
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import installed
-from chasedsl.rules.rulebook import Declared, catalogue
+from chasedsl.rules.rulebook import working
 from chasedsl.script.files import is_script
-from chasedsl.text import did_you_mean, inert, key, listed
+from chasedsl.text import did_you_mean, inert, key, listed, plugin_key
 
 _PACKAGE = {
     "pyproject.toml.txt": "pyproject.toml",
@@ -48,7 +48,7 @@ def command(path: Path | None, rules: str | None, plugin: str | None, force: boo
 
 
 def _script(path: Path, rules: str | None, force: bool) -> None:
-    systems = {name: part.system for name, part in catalogue() if isinstance(part, Declared) and part.system}
+    systems = {part.plugin.name: part.system for part in working() if part.system}
     if rules is None:
         raise click.UsageError(f"say which rules: {listed((f'--rules {name}' for name in systems), 'or')}")
     if key(rules) not in systems:
@@ -63,8 +63,9 @@ def _script(path: Path, rules: str | None, force: bool) -> None:
 
 
 def _package(name: str) -> None:
-    name, module = key(name).replace("_", "-"), key(name).replace("-", "_")
-    if not re.fullmatch(r"[a-z]([a-z0-9]|-(?=[a-z0-9])){0,40}", name) or {"with", "and"} & {name}:
+    name = plugin_key(name)
+    module = name.replace("-", "_")
+    if not re.fullmatch(r"[a-z]([a-z0-9]|-(?=[a-z0-9])){0,40}", name) or name in ("with", "and"):
         raise click.BadParameter(
             "a name is letters a to z, digits and hyphens, like second-wind", param_hint="--plugin"
         )

@@ -9,11 +9,11 @@ from chasedsl.engine.events import ValueExplained
 from chasedsl.engine.play import Game
 from chasedsl.problems import ChaseError, Place, Problem, Source
 from chasedsl.rules.plugins import Plugin
-from chasedsl.rules.rulebook import Declared, catalogue
+from chasedsl.rules.rulebook import working
 from chasedsl.rules.words import Fact, Moment, Word
 from chasedsl.script import core_words as core
 from chasedsl.script.files import LARGEST_FILE, from_disk, gather, text_source, too_large
-from chasedsl.script.load import examine_bundle
+from chasedsl.script.load import examine_bundle, variants_of
 from chasedsl.script.names import MOST_NAME_WORDS
 from chasedsl.script.outline import ACTOR_KINDS, Section
 from chasedsl.script.scenario import Scenario
@@ -81,12 +81,11 @@ class Document:
         return f"{self.source.lines[above[-1].place.line - 1].partition(',')[0]}, {typed}"
 
     def _rules(self, typed: str) -> list[Suggestion]:
-        parts = [part for _, part in catalogue(self.local) if isinstance(part, Declared)]
         words, fragment = key(typed).replace(",", " ").split(), typed.replace(",", " ").rpartition(" ")[2]
         if "with" in words:
-            parts = [each for each in parts if not each.system and (not each.variant or each.variant.of == words[1])]
+            parts = variants_of(words[1], self.local)
         else:
-            parts = [each for each in parts if each.system and len(words) - bool(fragment) == 1]
+            parts = [each for each in working(self.local) if each.system and len(words) - bool(fragment) == 1]
         return [
             Suggestion(each.plugin.name, each.help, "word", len(fragment))
             for each in parts
@@ -96,11 +95,7 @@ class Document:
     def _runs(self, line: int, column: int) -> Iterator[tuple[Line, Phrase]]:
         """Every run of words around a position, the longest first."""
         for statement in (each for each in reversed(self.bundle.main.lines) if each.place.line <= line):
-            for phrase in (
-                statement.head,
-                *statement.clauses,
-                *(each for test in statement.tests for each in _facts(test)),
-            ):
+            for phrase in _phrases(statement):
                 for at in (n for n, token in enumerate(phrase) if _holds(token.place, line, column)):
                     spans = [
                         (a, b)
@@ -116,7 +111,7 @@ class Document:
             return None
         runs = list(self._runs(line, column))
         for statement, run in runs:
-            is_text = run[0].kind == "text" and run != statement.head and not self._follows_for(statement, run)
+            is_text = run[0].kind == "text" and run != statement.head and not _follows_for(statement, run)
             if (name := scenario.reader.names.find(run)) and not is_text:
                 return self._about_actor(scenario, name), place_of(run)
             if statement.keyword == "rules" and (
@@ -129,10 +124,6 @@ class Document:
                 origin = "" if owner == CORE else f" ({owner})"
                 return f"{', '.join(spellings(word))}{origin}\n{help_of(word)}", place_of(run)
         return None
-
-    def _follows_for(self, statement: Line, run: Phrase) -> bool:
-        phrases = (statement.head, *statement.clauses, *(each for test in statement.tests for each in _facts(test)))
-        return any(a.key in ("for", "of") and b is run[0] for each in phrases for a, b in pairwise(each))
 
     def _word(self, scenario: Scenario, statement: Line, run: Phrase) -> Word | None:
         vocabulary, said = scenario.vocabulary, " ".join(keys_of(run))
@@ -208,6 +199,14 @@ def _same_file(one: str, other: Path) -> bool:
         return other.samefile(one)
     except (OSError, ValueError):
         return False
+
+
+def _phrases(statement: Line) -> tuple[Phrase, ...]:
+    return (statement.head, *statement.clauses, *(each for test in statement.tests for each in _facts(test)))
+
+
+def _follows_for(statement: Line, run: Phrase) -> bool:
+    return any(a.key in ("for", "of") and b is run[0] for each in _phrases(statement) for a, b in pairwise(each))
 
 
 def _facts(test: Test) -> Iterator[Phrase]:

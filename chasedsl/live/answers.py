@@ -11,6 +11,7 @@ from chasedsl.rules.words import Effect, LineKind, ResultWord, Term, Value
 from chasedsl.script import core_words as core
 from chasedsl.script.actors import check_bare_name
 from chasedsl.script.names import name_in
+from chasedsl.script.outline import ACTOR_KINDS
 from chasedsl.script.scenario import Clause
 from chasedsl.script.syntax import Line, Phrase, keys_of, spelt, spelt_line
 from chasedsl.text import key, quoted
@@ -45,7 +46,7 @@ def edits_for(text: str, now: Now) -> list[Edit]:
         return _clauses(line.clauses, now)
     if line.shape == "labelled":
         return _labelled(line, now)
-    if line.keyword in ("pursuer", "prey", "actor"):
+    if line.keyword in ACTOR_KINDS:
         return _newcomer(line, now)
     if line.shape in ("header", "directive", "then"):
         hint = 'to change where the chase goes, type: go to "Name"' if line.keyword in ("round", "scene") else ""
@@ -126,6 +127,22 @@ def _is_approach(clause: Clause) -> bool:
     return isinstance(clause.word, Term) and clause.word.approach
 
 
+def _needs_a_roll(clause: Clause) -> bool:
+    return clause.word is core.OPTION or _is_result(clause) or (isinstance(clause.word, Term) and clause.word.of_roll)
+
+
+def _contradicts(new: Clause, old: Clause) -> bool:
+    piles_up = new.adds or old.adds or isinstance(new.word, Effect | Value) or new.word in (core.CHOSE, core.DREW)
+    return (
+        (new.word.name == old.word.name and not piles_up)
+        or (isinstance(old.word, ResultWord) and _is_result(new))
+        or (old.word is core.OPTION and _is_approach(new))
+        or (new.word is core.OPTION and _is_approach(old))
+        or (new.word is core.PASS and _needs_a_roll(old))
+        or (old.word is core.PASS and (_needs_a_roll(new) or _is_approach(new)))
+    )
+
+
 def _on_action(actor: str, typed: Sequence[tuple[Phrase, Clause | None]], now: Now) -> list[Edit]:
     """Add clauses to an action, in place of any that they would contradict."""
     if not typed:
@@ -137,28 +154,7 @@ def _on_action(actor: str, typed: Sequence[tuple[Phrase, Clause | None]], now: N
         texts[:0] = [prompt.picks[prompt.default].clause] * any(map(_is_result, clauses))
 
     def gives_way(old: Clause) -> bool:
-        for new in clauses:
-            same = new.word.name == old.word.name and not new.adds and not old.adds and new.word is not core.CHOSE
-            same &= not isinstance(new.word, Effect | Value) and new.word is not core.DREW
-            both_results = isinstance(old.word, ResultWord) and _is_result(new)
-            approaches = (old.word is core.OPTION and _is_approach(new)) or (
-                new.word is core.OPTION and _is_approach(old)
-            )
-            passing = new.word is core.PASS and (
-                old.word is core.OPTION or _is_result(old) or (isinstance(old.word, Term) and old.word.of_roll)
-            )
-            if (
-                same
-                or both_results
-                or approaches
-                or passing
-                or (
-                    old.word is core.PASS
-                    and (chooses or _is_result(new) or (isinstance(new.word, Term) and new.word.of_roll))
-                )
-            ):
-                return True
-        return False
+        return any(_contradicts(new, old) for new in clauses)
 
     lines = now.record.rounds[now.round].actions.get(actor) or now.record.every.actions.get(actor)
     old = [clause for phrase in (lines[0].clauses if lines else ()) if (clause := _read(phrase, now, "action"))]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from chasedsl.problems import ChaseError, Problem, Source
 from chasedsl.script.names import name_in
-from chasedsl.script.outline import ACTOR_KINDS, Outline, Section
+from chasedsl.script.outline import Outline, Section
 from chasedsl.script.parse import parse, parse_clauses
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.syntax import Junction, Line, Phrase, Token, keys_of, spelt
@@ -93,17 +93,10 @@ class Record:
         self.base = script.outline
         self.sections = [replace(section, lines=list(section.lines)) for section in self.base.sections]
         self.rounds: dict[int, Round] = {}
-        self.heads: dict[str, Phrase] = {}
-        """Each actor's name as it is declared, which is how a line can safely spell it."""
-        for section in self.sections:
-            self._note_actor(section)
+        self.heads = self.base.actor_heads()
         self.every = self.taken_apart(next((s for s in self.sections if s.kind == "every round"), None))
         for number, edit in enumerate(edits):
             self._apply(edit, source_name(number))
-
-    def _note_actor(self, section: Section) -> None:
-        if section.kind in ACTOR_KINDS:
-            self.heads.setdefault(key(name_in(section.head)), section.head)
 
     def _actor_of(self, head: Phrase) -> str | None:
         declared = self.heads.get(key(name_in(head)))
@@ -159,7 +152,7 @@ class Record:
         if edit.kind == "actor":
             traits = [Line("plain", line.place, clauses=line.clauses)] if line.clauses else []
             self.sections.append(Section("actor", line.head, line.place, traits))
-            self._note_actor(self.sections[-1])
+            self.heads.setdefault(key(name_in(line.head)), line.head)
         elif edit.kind == "ending" or edit.round == 0:
             kind = "ending" if edit.kind == "ending" else "setup"
             main = self.base.bundle.main.source

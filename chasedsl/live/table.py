@@ -39,9 +39,11 @@ class Table:
 
     def play(self, *, stop_unsaved: bool) -> None:
         self._tell()
-        while (
-            typed := self.screen.ask(panel(self.session.stage, self.narrator), label(self.session.stage.now))
-        ) is not None:
+        while True:
+            shown = panel(self.session.stage, self.narrator)
+            typed = self.screen.ask(shown, label(self.session.stage.now))
+            if typed is None:
+                return
             command = _COMMAND.fullmatch(key(typed))
             if command and command[0] in ("quit", "exit"):
                 return
@@ -49,7 +51,7 @@ class Table:
                 if command:
                     self._command(command[1] or command[0], int(command[2] or 1))
                 else:
-                    self._answer(typed.strip())
+                    self._answer(typed.strip(), shown)
             except ChaseError as error:
                 if isinstance(error, NotSaved) and stop_unsaved:
                     raise
@@ -60,16 +62,16 @@ class Table:
                 if not command and not meant and typed.isalpha() and "did you mean" not in str(error):
                     self.screen.show([line((f"The commands are {listed(COMMANDS)}.", "faint"))])
 
-    def _answer(self, typed: str) -> None:
+    def _answer(self, typed: str, shown: list[Line]) -> None:
         if typed.startswith("#") or (
             not typed and self.session.stage.now.prompt is None and not self.session.stage.error
         ):
             return
-        before = self.told, panel(self.session.stage, self.narrator)
+        told = self.told
         self.session.answer(typed)
         self._tell()
         now = self.session.stage.now
-        if before == (self.told, panel(self.session.stage, self.narrator)):
+        if self.told == told and panel(self.session.stage, self.narrator) == shown:
             named = now.chase.scenario.reader.names.by_key.get(key(typed.partition(":")[0]))
             kept = (
                 f"That is kept until {named} is up."

@@ -10,7 +10,7 @@ from chasedsl.engine.frame import Step
 from chasedsl.engine.log import Log
 from chasedsl.engine.play import Game
 from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
-from chasedsl.live.now import Now, faces_clause
+from chasedsl.live.now import Now, faces_clause, pins
 from chasedsl.live.record import Edit, Record
 from chasedsl.problems import ChaseError
 from chasedsl.rules.dice import Throw
@@ -83,9 +83,7 @@ class _Scribe(Game):
 
     def run(self, step: Step) -> None:
         self.chase.run(step)
-        self.edits += [
-            Edit("pin", it.round, names=(it.written,)) for it in self.chase.events if isinstance(it, e.RoundStarted)
-        ]
+        self.edits += pins(self.chase.events, self.record)
 
     def throw(self, prompt: RollPrompt) -> Throw:
         throw = self.answerer.throw(prompt)

@@ -75,6 +75,11 @@ def catalogue(local: Sequence[Plugin] = ()) -> Iterator[tuple[str, Declared | Ch
             yield name, error
 
 
+def working(local: Sequence[Plugin] = ()) -> list[Declared]:
+    """Every plugin that can be loaded."""
+    return [part for _, part in catalogue(local) if isinstance(part, Declared)]
+
+
 @contextmanager
 def blaming(among: tuple[Plugin, ...], suspect: str = "") -> Iterator[None]:
     """Turn an exception from a plugin's code into a message that names the plugin."""

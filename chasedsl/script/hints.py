@@ -5,7 +5,7 @@ from functools import cached_property
 
 from chasedsl.problems import ChaseError, fault
 from chasedsl.rules.plugins import Plugin
-from chasedsl.rules.rulebook import Declared, Rulebook, catalogue
+from chasedsl.rules.rulebook import Declared, Rulebook, working
 from chasedsl.rules.system import STATUSES
 from chasedsl.script.core_words import GROUPS
 from chasedsl.script.names import Names
@@ -28,7 +28,7 @@ class Hints:
     @cached_property
     def _elsewhere(self) -> list[tuple[Declared, Vocabulary]]:
         """The plugins that the script could have named, the variants of its own system first."""
-        everything = [part for _, part in catalogue(self.local) if isinstance(part, Declared)]
+        everything = working(self.local)
         systems = {part.plugin.name: part for part in everything if part.system}
         found = []
         for part in everything:
@@ -72,8 +72,8 @@ class Hints:
 
     def _from_elsewhere(self, phrase: Phrase, names: Names, what: str) -> ChaseError | None:
         written, system = spelt(phrase), self.rules.system.name
+        said = f" {' '.join(keys_of(phrase))} "
         for part, vocabulary in self._elsewhere:
-            said = f" {' '.join(keys_of(phrase))} "
             asks = what == "fact" and any(
                 f" {key(each.name)} " in said and key(each.name) not in self._spellings for each in part.words
             )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault, in_order
 from chasedsl.rules.plugins import GROUP, Plugin, installed, load_file, load_installed
-from chasedsl.rules.rulebook import Declared, Rulebook, catalogue, declared
+from chasedsl.rules.rulebook import Declared, Rulebook, declared, working
 from chasedsl.rules.system import System
 from chasedsl.rules.words import BlockKind
 from chasedsl.script.build import build, draft
@@ -89,14 +89,13 @@ def examine_bundle(bundle: Bundle, local: Sequence[Plugin]) -> tuple[Scenario | 
     return scenario, errors + scenario.warnings
 
 
-def variants_of(system: str, local: Sequence[Plugin]) -> list[str]:
-    parts = (part for _, part in catalogue(local) if isinstance(part, Declared) and not part.system)
-    return [part.plugin.name for part in parts if not part.variant or part.variant.of == system]
+def variants_of(system: str, local: Sequence[Plugin]) -> list[Declared]:
+    return [part for part in working(local) if not part.system and (not part.variant or part.variant.of == system)]
 
 
 def known_headers(local: Sequence[Plugin]) -> set[str]:
     """The kinds of block that any plugin has."""
-    words = (word for _, part in catalogue(local) if isinstance(part, Declared) for word in part.words)
+    words = (word for part in working(local) for word in part.words)
     return {word.name for word in words if isinstance(word, BlockKind)}
 
 
@@ -106,7 +105,7 @@ def _is_custom(line: Line) -> bool:
 
 def _examine_library(bundle: Bundle, local: Sequence[Plugin]) -> tuple[Scenario | None, list[Problem]]:
     """Try each system. Its complaints are only warnings, since the including script may bring the missing words."""
-    parts = [part for _, part in catalogue(local) if isinstance(part, Declared)]
+    parts = working(local)
     tries = []
     for system in (part for part in parts if part.system):
         variants = [part for part in parts if part.variant and part.variant.of == system.plugin.name]
@@ -170,11 +169,12 @@ class _Chooser:
         return next(iter(self.parts), "")
 
     def names(self, *, systems: bool) -> list[str]:
-        return list(self._systems()) if systems else variants_of(self.system, list(self.local.values()))
+        if systems:
+            return list(self._systems())
+        return [part.plugin.name for part in variants_of(self.system, list(self.local.values()))]
 
     def _systems(self) -> dict[str, System]:
-        parts = catalogue(list(self.local.values()))
-        return {name: part.system for name, part in parts if isinstance(part, Declared) and part.system}
+        return {part.plugin.name: part.system for part in working(list(self.local.values())) if part.system}
 
     def read(self, line: Line) -> None:
         first, *after = split_at(line.clauses[0], "with")

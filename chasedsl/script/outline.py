@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from chasedsl.problems import Place, Problem
 from chasedsl.rules.words import BlockKind
 from chasedsl.script.files import Bundle
+from chasedsl.script.names import name_in
 from chasedsl.script.parse import HEADERS, LINE_STARTERS
 from chasedsl.script.syntax import Line, Phrase, Script, Token, keys_of
 from chasedsl.script.vocabulary import Vocabulary
-from chasedsl.text import nearest
+from chasedsl.text import key, nearest
 
 ROUND_KINDS = ("round", "every round", "scene", "played")
 ACTOR_KINDS = ("actor", "pursuer", "prey")
@@ -41,6 +42,11 @@ class Outline(Struct, frozen=True):
     def is_library(self) -> bool:
         """Whether this is a file for others to include, which cannot be played."""
         return not any(section.kind in (*_NOT_INCLUDED, "pursuer", "prey") for section in self.sections)
+
+    def actor_heads(self) -> dict[str, Phrase]:
+        """By key, each actor's name as it is first declared, which is how a line can safely spell it."""
+        heads = (section.head for section in reversed(self.sections) if section.kind in ACTOR_KINDS and section.head)
+        return {key(name_in(head)): head for head in heads}
 
 
 def outline(bundle: Bundle, vocabulary: Vocabulary) -> Outline:

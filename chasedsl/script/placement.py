@@ -3,9 +3,7 @@
 from chasedsl.problems import fault
 from chasedsl.rules.words import Term, Value
 from chasedsl.script.names import Who
-from chasedsl.script.scenario import (
-    Clause,
-)
+from chasedsl.script.scenario import Clause
 from chasedsl.text import cited, listed
 
 _PLACES = {

@@ -21,6 +21,7 @@ from chasedsl.rules.words import (
     Trait,
 )
 from chasedsl.script import core_words as core
+from chasedsl.script.outline import ACTOR_KINDS
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.syntax import spelt
 from chasedsl.script.vocabulary import Form, Part
@@ -75,7 +76,7 @@ def suggestions(scenario: Scenario, block: str, typed: str, options: Iterable[st
 
 
 def _where(first: str, has_colon: bool, block: str, scenario: Scenario) -> str:
-    if first in ("pursuer", "prey", "actor", "option"):
+    if first in (*ACTOR_KINDS, "option"):
         return "option" if first == "option" else "actor"
     if first in scenario.vocabulary.of_kind(LineKind):
         return first
@@ -89,8 +90,8 @@ _PLACES["live"] = "action"
 class _Words:
     def __init__(self, scenario: Scenario, options: list[str]) -> None:
         self.scenario, self.vocabulary = scenario, scenario.vocabulary
-        heads = {scenario.reader.names.find(s.head): s.head for s in reversed(scenario.outline.sections) if s.head}
-        self.names = {spelt(heads[name]): name for name in scenario.actors if name in heads}
+        heads = scenario.outline.actor_heads()
+        self.names = {spelt(heads[key(name)]): name for name in scenario.actors if key(name) in heads}
         conditions = [name for kind, name, _, _ in scenario.reader.references if kind == "condition"]
         conditions += [word.name for word in self.vocabulary.of_kind(Condition).values()]
         self.texts = {

@@ -54,14 +54,10 @@ def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
     if clause.who and clause.who.name and "actor" in clause.word.where:
         overrides = [Section("override", fors[0], line.place, [replace(line, clauses=(words,))])]
     elif clause.who and not clause.adds and "actor" in clause.word.where:  # a group's own traits would hide the setup's
-        heads = {
-            scenario.reader.names.find(s.head): s.head
-            for s in scenario.outline.sections
-            if s.kind in ("actor", "pursuer", "prey")
-        }
+        heads = scenario.outline.actor_heads()
         members = [name for name in scenario.cast if scenario.covers(clause.who, name)]
         overrides = [
-            Section("override", heads[name], line.place, [replace(line, clauses=(words,))]) for name in members
+            Section("override", heads[key(name)], line.place, [replace(line, clauses=(words,))]) for name in members
         ]
     else:
         overrides = [Section("override", (), line.place, [line])]
@@ -103,7 +99,8 @@ def toggled(scenario: Scenario, on: Sequence[str], off: Sequence[str], local: Se
     active = {plugin.name for plugin in scenario.rules.plugins[1:]}
     for name in (*on, *off):
         if key(name) not in (*rules, *active, *installed()):
-            known = [*rules.values(), *variants_of(scenario.rules.plugins[0].name, local)]
+            variants = variants_of(scenario.rules.plugins[0].name, local)
+            known = [*rules.values(), *(part.plugin.name for part in variants)]
             hint = did_you_mean(name, known, f"this script has {listed([*rules.values(), *sorted(active)]) or 'none'}")
             raise fault(f'there is no variant or rule "{name}"', hint=hint)
         if key(name) == scenario.rules.plugins[0].name and key(name) not in rules:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from chasedsl.engine.carry import Carried
 from chasedsl.engine.events import ValueExplained
 from chasedsl.engine.play import Game
-from chasedsl.engine.state import fold
+from chasedsl.engine.state import ActorState, fold
 from chasedsl.odds.result import Odds
 from chasedsl.rules.rulebook import blaming
 from chasedsl.rules.system import Track
@@ -55,9 +55,10 @@ class Card(Struct):
 def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carried] = ()) -> str:
     game = Game(scenario, None, carried=carried)
     game.play(only_setup=True)
+    states = fold(game.events).actors
     with blaming(scenario.rules.plugins):
         tracks = list(scenario.rules.system.tracks(game.chase))
-        cards = [_card(game, name, tracks) for name in scenario.cast]
+        cards = [_card(game, name, states.get(name), tracks) for name in scenario.cast]
     sections = [section for section in scenario.outline.sections if section.kind not in (*ACTOR_KINDS, "table")]
     setup = [item for section in sections if section.kind == "setup" for item in _items(section.lines)]
     environment = Environment(
@@ -99,9 +100,9 @@ def _explained(game: Game, actor: str | None) -> list[ValueExplained]:
     return list(latest.values())
 
 
-def _card(game: Game, name: str, tracks: list[Track]) -> Card:
+def _card(game: Game, name: str, state: ActorState | None, tracks: list[Track]) -> Card:
     chase, scenario = game.chase, game.chase.scenario
-    actor, state = scenario.actors[name], fold(game.events).actors.get(name)
+    actor = scenario.actors[name]
     terms = actor.block.scope.terms
     traits = [clause.text for clauses in terms.values() for clause in clauses]
     for word in scenario.vocabulary.of_kind(Trait).values():
