@@ -1,6 +1,6 @@
 """All that a plugin needs. docs/modding.md is the guide, and docs/plugin-api.md the reference."""
 
-from chasedsl.prep.pieces import Action, Block, Clause, Effects, Option
+from chasedsl.prep.pieces import ENDLESS, Action, Amount, Block, Clause, Effects, Lookup, Option, Row, Who
 from chasedsl.prep.prep import Prep
 from chasedsl.prep.words import (
     BlockKind,
@@ -17,13 +17,15 @@ from chasedsl.prep.words import (
     StatBlock,
     Term,
     Trait,
+    TraitList,
     Value,
     Variant,
     Word,
 )
 from chasedsl.problems import ChaseError, Problem
+from chasedsl.rules.amounts import roll_of
 from chasedsl.rules.chase import Chase
-from chasedsl.rules.dice import MOST_DICE, Dice, Throw, die
+from chasedsl.rules.dice import MOST_DICE, Dice, Handful, Mixed, Throw, die
 from chasedsl.rules.hookspecs import hook, hookspec
 from chasedsl.rules.rolls import Bar, Held, Modifier, Outcome, Prospects, Result, Roll, Sum, Track, modified
 from chasedsl.rules.system import System
@@ -32,8 +34,10 @@ from chasedsl.text import counted, did_you_mean, key, listed, quoted
 Scenario = Prep
 
 __all__ = [
+    "ENDLESS",
     "MOST_DICE",
     "Action",
+    "Amount",
     "Bar",
     "Block",
     "BlockKind",
@@ -46,8 +50,11 @@ __all__ = [
     "Effects",
     "Fact",
     "Flag",
+    "Handful",
     "Held",
     "LineKind",
+    "Lookup",
+    "Mixed",
     "Modifier",
     "Moment",
     "Option",
@@ -58,6 +65,7 @@ __all__ = [
     "Result",
     "ResultWord",
     "Roll",
+    "Row",
     "Scenario",
     "Shift",
     "Spellings",
@@ -68,8 +76,10 @@ __all__ = [
     "Throw",
     "Track",
     "Trait",
+    "TraitList",
     "Value",
     "Variant",
+    "Who",
     "Word",
     "counted",
     "did_you_mean",
@@ -80,4 +90,5 @@ __all__ = [
     "listed",
     "modified",
     "quoted",
+    "roll_of",
 ]

@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from itertools import count
 
-from msgspec.structs import replace
-
 from chasedsl.engine.frame import Frame
 from chasedsl.engine.prompts import Answerer, ChoicePrompt, RollPrompt, Thrown
 from chasedsl.engine.standing import places
+from chasedsl.engine.written import face_of, split_faces, written_throw
 from chasedsl.history.events import Thrower
-from chasedsl.history.state import CHOSEN, DREW
+from chasedsl.history.state import CHOSEN, DREW, SPARE_FACES
+from chasedsl.prep import core_words as core
 from chasedsl.prep.pieces import Clause, Written
-from chasedsl.prep.words import ResultWord
 from chasedsl.problems import ChaseError, fault
-from chasedsl.rules.dice import Dice, Throw
-from chasedsl.rules.rolls import Roll
-from chasedsl.text import cited, counted, key
+from chasedsl.script.scenario import Scenario
+from chasedsl.text import key
 
 
 class Defaults(Answerer):
@@ -35,11 +33,11 @@ class Seeded(Answerer):
         self.frame, self.seed = frame, seed
 
     def throw(self, prompt: RollPrompt) -> Thrown:
-        id, sides, index = prompt.id, prompt.roll.dice.sides, count()
+        id, index = prompt.id, count()
         earlier = self.frame.rolls_in_round(id.actor, id.purpose)
         start = f"{self.seed}\n{id.round}\n{key(id.actor or '')}\n{key(id.purpose)}\n{earlier}\n"
 
-        def next_face() -> int:
+        def next_face(sides: int) -> int:
             digest = blake2b(f"{start}{next(index)}".encode(), digest_size=16).digest()
             return int.from_bytes(digest, "big") % sides + 1
 
@@ -47,7 +45,10 @@ class Seeded(Answerer):
 
 
 class ScriptedChoices(Answerer):
-    """A `chose` clause answers its question once. One that names no question answers each question once."""
+    """A `chose` clause answers its question once. One that names no question answers each question once.
+
+    But where the script has offers, its "Yes" is not for a question that has words of its own to answer it.
+    """
 
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
@@ -57,7 +58,8 @@ class ScriptedChoices(Answerer):
             return None
         labels, question = [key(pick.label) for pick in prompt.picks], key(prompt.id.purpose)
         spent = self.frame.read(CHOSEN) or ()
-        for clause in prompt.line.chose:
+        is_apart = self.frame.scenario.has_offers and not prompt.picks[0].clause.startswith("chose")
+        for clause in (each for each in prompt.line.chose if isinstance(each.value, tuple) or not is_apart):
             answer, asked = clause.value if isinstance(clause.value, tuple) else (clause.value, question)
             if key(answer) in labels and key(asked) == question and (clause.place.id, question) not in spent:
                 self.frame.flow(CHOSEN, (*spent, (clause.place.id, question)))
@@ -75,16 +77,29 @@ class ScriptedDice(Answerer):
         try:
             if prompt.kind == "drew":
                 return self._drawn(prompt)
-            return self._written(prompt.roll, prompt.line.written) if prompt.line and prompt.line.written else None
+            return self._written(prompt)
         except ChaseError as error:
             self.frame.misfit(error)
             return None
 
-    def _written(self, roll: Roll, written: Written) -> Thrown:
+    def _written(self, prompt: RollPrompt) -> Thrown | None:
+        """A script can write a reroll's faces right after those of the first throw."""
+        written, first = prompt.written or Written(), prompt.line and prompt.line.written
+        faces = first.faces if first and prompt.kind == "action" and not (prompt.again and written.faces) else None
         clauses = [clause for clause in (written.faces, written.result) if clause]
-        throw = written_throw(roll, written, in_one_game=self.frame.telling)
-        self.frame.used += [(clause, 0) for clause in clauses]
+        if faces and faces.origin in ("script", "record") and self._can_reroll():
+            own, rest = split_faces(prompt.roll.dice, faces)
+            if rest:
+                self.frame.flow(SPARE_FACES, None if prompt.again else faces.place.id)
+                written, clauses = Written(rest if prompt.again else own, written.result), [faces, *clauses]
+        if not clauses:
+            return None
+        throw = written_throw(self.frame, prompt, written)
+        self.frame.used += [(clause, 0) for clause in dict.fromkeys(clauses)]
         return throw, _thrower(clauses[0])
+
+    def _can_reroll(self) -> bool:
+        return self.frame.worked_out(_has_rerolls, self.frame.scenario)
 
     def _drawn(self, prompt: RollPrompt) -> Thrown | None:
         frame, dice = self.frame, prompt.roll.dice
@@ -97,12 +112,12 @@ class ScriptedDice(Answerer):
             return None
         numbers, taken = _numbers(frame, waiting), list[tuple[Clause, int]]()
 
-        def next_face() -> int:
+        def next_face(sides: int) -> int:
             if (found := next(numbers, None)) is None:
                 message = f'"{prompt.id.purpose}" needs more dice than are written: {prompt.roll.says}'
                 raise fault(message, taken[-1][0].place)
             taken.append(found)
-            return _face(found[0].value[found[1]], dice, found[0])
+            return face_of(found[0].value[found[1]], sides, found[0])
 
         try:
             throw = dice.throw(next_face)
@@ -116,6 +131,10 @@ class ScriptedDice(Answerer):
         return throw, _thrower(taken[0][0])
 
 
+def _has_rerolls(scenario: Scenario) -> bool:
+    return any(clause.word is core.REROLL for clause in scenario.clauses.values())
+
+
 def _numbers(frame: Frame, waiting: Sequence[tuple[str, int, int | None]]) -> Iterator[tuple[Clause, int]]:
     for id, first, _ in waiting:
         clause = frame.scenario.clauses[id]
@@ -124,55 +143,3 @@ def _numbers(frame: Frame, waiting: Sequence[tuple[str, int, int | None]]) -> It
 
 def _thrower(clause: Clause) -> Thrower:
     return "script" if clause.origin == "record" else clause.origin
-
-
-def written_throw(roll: Roll, written: Written, *, in_one_game: bool = True) -> Throw:
-    dice, said = roll.dice, written.result
-    thrown = _from_faces(roll, written.faces, in_one_game) if written.faces else None
-    if said is None:
-        assert thrown
-        return thrown
-    word = said.word
-    assert isinstance(word, ResultWord)
-    scores = [score - roll.plus for score in (said.value if word.score is None else word.score, *word.agrees)]
-    if thrown:
-        if thrown.score not in scores:
-            hint = f"the roll is {roll.says}; correct one of them, or write only one"
-            assert written.faces
-            raise fault(f"{cited(said.text)} does not agree with {cited(written.faces.text)}", said.place, hint)
-        return replace(thrown, score=scores[0]) if word.chosen else thrown
-    possible = [score for score in scores if dice.can_score(score)]
-    if not possible:
-        raise fault(f"{cited(said.text)} cannot be: the roll is {roll.says}", said.place, roll.why)
-    score = scores[0] if word.chosen else possible[0]
-    return Throw(score, score in dice.retry, by_faces=dice.by_faces)
-
-
-def _from_faces(roll: Roll, clause: Clause, in_one_game: bool) -> Throw:
-    given = [_face(number, roll.dice, clause) for number in clause.value]
-    faces: Iterator[int] = iter(given)
-    quiet = next((face for face in range(1, roll.dice.sides + 1) if face not in roll.dice.again), 1)
-    throw = roll.dice.throw(lambda: next(faces, quiet))
-    if len(throw.fell) == len(given):
-        return throw
-    needed = counted(len(throw.fell), "die", "dice")
-    if len(given) < len(throw.fell) and len(given) >= roll.dice.count:
-        message = f"a die that is rolled again is missing: these faces call for at least {needed}, not {len(given)}"
-        hint = "write the first throw, then each reroll"
-    else:
-        needed = needed if len(given) > len(throw.fell) else counted(roll.dice.count, "die", "dice")
-        message = f"this roll takes {needed}, but {len(given)} {'is' if len(given) == 1 else 'are'} written"
-        hint = f"the roll is {roll.says}" + (f" ({roll.why})" if roll.why else "")
-        hint += '; if that number is the result, write it in words, without "rolled"' * (len(given) == 1)
-    if not in_one_game:
-        hint += "; where the dice can differ from one chase to the next, write the result alone, without the faces"
-    raise fault(message, clause.place, hint)
-
-
-def _face(number: int, dice: Dice, clause: Clause) -> int:
-    if number == 0 and dice.sides in (10, 100):
-        return dice.sides
-    if not 1 <= number <= dice.sides:
-        hint = "write each die as it fell, with spaces between them and no modifier added"
-        raise fault(f"a d{dice.sides} has no face {number}", clause.place, hint)
-    return number

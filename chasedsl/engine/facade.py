@@ -6,15 +6,17 @@ from typing import Any
 
 from chasedsl.engine.frame import AT_THE_TABLE, Frame, Step
 from chasedsl.engine.prompts import ChoicePrompt, Pick
-from chasedsl.engine.standing import actions, places, terms, values
-from chasedsl.engine.steps import attempts, cast, effects, moments, rolls
+from chasedsl.engine.standing import actions, facts, places, terms, values
+from chasedsl.engine.standing.facts import holds
+from chasedsl.engine.steps import amounts, attempts, cast, checks, effects, moments, rolls
 from chasedsl.history import events as e
-from chasedsl.history.state import ACTING, ENDED, OPTION, ROUND, SETTLED, SIDES_TURNS
-from chasedsl.prep.pieces import Action, Block, Effects, Option, Row
+from chasedsl.history.state import ACTING, CHECK, ENDED, OPTION, ROUND, SETTLED, SIDES_TURNS
+from chasedsl.prep import core_words as core
+from chasedsl.prep.pieces import Action, Amount, Block, Clause, Criterion, Effects, Option, Row, Who
 from chasedsl.prep.words import Value
-from chasedsl.problems import ChaseError, Place
+from chasedsl.problems import ChaseError, Place, Source
 from chasedsl.rules.chase import Chase, Owner, T
-from chasedsl.rules.dice import Dice
+from chasedsl.rules.dice import Handful
 from chasedsl.rules.rolls import Held, Modifier, Prospects, Roll, Sum
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import did_you_mean, key, quoted
@@ -45,6 +47,11 @@ class Facade(Chase):
     @property
     def acting(self) -> str | None:
         return self._frame.read(ACTING)  # type: ignore[no-any-return]
+
+    @property
+    def checking(self) -> bool:
+        check = self._frame.read(CHECK)
+        return bool(check and check[2] is None)
 
     @property
     def limit(self) -> tuple[int, str | None]:
@@ -91,6 +98,14 @@ class Facade(Chase):
     def opponents(self, actor: str) -> Sequence[str]:
         return self.scenario.rules.system.opponents(self, actor)
 
+    def members(self, who: Who, actor: str | None = None) -> Sequence[str]:
+        frame = self._frame
+        here, frame.here = frame.here, places.here_for(frame, actor) if actor else None
+        try:
+            return facts.members(frame, who, actor)
+        finally:
+            frame.here = here
+
     def has(self, actor: str, condition: str) -> bool:
         return self._frame.read(("has", actor, key(condition))) is not None
 
@@ -124,7 +139,7 @@ class Facade(Chase):
 
     def _term(self, name: str) -> str:
         known = self._frame.scenario.vocabulary.terms
-        if name not in known:
+        if name not in known and name not in (core.NO_PROGRESS.name, core.HELPING.name):
             raise LookupError(f'there is no term "{name}"; {did_you_mean(name, known, "declare it in vocabulary")}')
         return name
 
@@ -133,6 +148,22 @@ class Facade(Chase):
 
     def modifiers(self, actor: str, name: str) -> list[Modifier]:
         return values.changes(self._frame, actor, name, terms.held(self._frame, actor, name))
+
+    def holds(self, actor: str | None, condition: Criterion, facts: Mapping[str, Any] | None = None) -> bool:
+        with self.supposing():
+            if facts is not None:
+                check = terms.check_under_way(self._frame, actor)
+                self._frame.flow(CHECK, (actor, check.place.id if check else "", tuple(facts.items())))
+            return holds(self._frame, actor, condition)
+
+    def ticks(self, actor: str | None, clock: str) -> int | None:
+        return facts.ticks_of(self._frame, actor, self.scenario.clocks[key(clock)])
+
+    def dice(self, actor: str, written: Amount | str, more: int = 0, watch: Sequence[int] = ()) -> Roll | None:
+        if isinstance(written, str):
+            written = self._frame.worked_out(_amount_in, self.scenario, written)
+        roll = amounts.as_roll(self._frame, actor, written, more, watch)
+        return roll if isinstance(roll, Roll) else None
 
     def recall(self, actor: str | None, name: str, default: Any = None) -> Any:
         kept = self._frame.read(("kept", actor, name))
@@ -179,7 +210,7 @@ class Facade(Chase):
         if not terms.resolver_of(self.scenario).options:
             return []
         if actor is not None:
-            return actions.options_for(self._frame, actor)
+            return attempts.options_for(self._frame, actor)
         present = self.running() if self.places > 1 else [self.acting if self.scenario.sections else None]
         return list(dict.fromkeys(option for each in present for option in actions.on_offer(self._frame, each)))
 
@@ -248,9 +279,10 @@ class Facade(Chase):
     def gain_ground(self, actor: str, amount: int) -> None:
         self.scenario.rules.system.gain_ground(self, actor, amount)
 
-    def skip(self, actor: str) -> None:
+    def skip(self, actor: str, count: int = 1) -> None:
         self._check_actor(actor)
-        self._frame.flow(("flow", actor, "skip"), True)
+        slot = ("flow", actor, "skip")
+        self._frame.flow(slot, max(count, self._frame.read(slot) or 0) or None)
 
     def add_actions(self, actor: str, count: int) -> None:
         self._check_actor(actor)
@@ -299,7 +331,7 @@ class Facade(Chase):
         self,
         actor: str | None,
         purpose: str,
-        dice: Dice | Roll,
+        dice: Handful | Roll,
         *,
         means: Callable[[int], str] = str,
         kind: str = "drew",
@@ -307,13 +339,35 @@ class Facade(Chase):
         public: bool = False,
     ) -> int:
         frame = self._frame
-        roll = dice if isinstance(dice, Roll) else Roll(dice, f"{dice.count if dice.count > 1 else ''}d{dice.sides}")
+        roll = dice if isinstance(dice, Roll) else Roll(dice, dice.in_short)
         frame.place = line.place if line else frame.place
         score = rolls.side_roll(
             frame, actor, purpose or "roll", roll, means, kind="other", public=public, written_as=kind, line=line
         )
         effects.play_lines(frame, actor, line.lines if line else (), AT_THE_TABLE)
         return score
+
+    def check(
+        self,
+        actor: str,
+        terms: str | Roll | Clause,
+        step: Callable[..., None] | None = None,
+        *args: Any,
+        purpose: str = "",
+        kind: str = "check",
+        line: Action | None = None,
+    ) -> None:
+        self._check_actor(actor)
+        clause = self.scenario.improvise(f"check {terms}").clauses[0] if isinstance(terms, str) else terms
+        then = (step, *args) if step else ()
+        if isinstance(clause, Roll):  # at once, so that a line typed at its prompt is found when the rule runs again
+            checks.begin(self._frame, actor, checks.Asked(None, purpose or "check", clause, kind, line, then))
+        else:
+            self._frame.then(checks.begin, actor, checks.Asked(clause, purpose or clause.words, then=then))
+
+    def play_row(self, actor: str | None, row: Row, *, ticking: bool = True) -> None:
+        played = row if ticking else self._frame.worked_out(effects.without_ticks, row)
+        effects.play_row(self._frame, actor, played, self._frame.cause)
 
     def draw(self, actor: str | None, table: str) -> Row:
         return effects.draw(self._frame, actor, self.scenario.tables[key(table)])
@@ -366,6 +420,10 @@ class Facade(Chase):
 
 def for_rule(frame: Frame, actor: str | None, step: Callable[..., None], *args: Any) -> None:
     step(frame.chase, actor, *args)
+
+
+def _amount_in(scenario: Scenario, text: str) -> Amount:
+    return Amount(scenario.figures.sum(text, Place(Source("", "", text))), text, is_roll=True)
 
 
 def _is_plain(value: Any) -> bool:

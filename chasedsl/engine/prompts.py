@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from chasedsl.history.events import PromptId, Thrower
-from chasedsl.prep.pieces import Action, Option
+from chasedsl.history.events import PromptId, RollKind, Thrower
+from chasedsl.prep.pieces import Action, Option, Written
 from chasedsl.rules.dice import Throw
 from chasedsl.rules.rolls import Roll
 
@@ -11,12 +11,28 @@ OPTION_QUESTION = "Which option?"
 
 
 class RollPrompt(Struct, frozen=True):
-    """`kind` is where a script would write the result: "action", "drew", or a plugin's kind of `line`."""
+    """`kind` is where a script would write the result: "action", "drew", "check", or a plugin's kind of `line`."""
 
     id: PromptId
     roll: Roll
     kind: str
     line: Action | None = None
+    told_as: RollKind = "other"
+    secret: bool = False
+    again: bool = False
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether any number of these can come up, so that a script lists their dice in order."""
+        return self.kind in ("drew", "check")
+
+    @property
+    def is_on_own_line(self) -> bool:
+        return self.kind != "action" and not self.is_aside
+
+    @property
+    def written(self) -> Written | None:
+        return (self.line.rewritten if self.again else self.line.written) if self.line else None
 
 
 class Pick(Struct, frozen=True):

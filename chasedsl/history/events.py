@@ -9,6 +9,7 @@ from chasedsl.prep.words import Audience
 from chasedsl.rules.rolls import Bar, Sum
 
 Facts = tuple[tuple[str, int | str | None], ...]
+RollKind = Literal["action", "check", "table", "amount", "other"]
 Thrower = Literal["script", "table", "program"]
 
 
@@ -109,7 +110,7 @@ class OptionTaken(Event, frozen=True):
 
 
 class ChoiceMade(Event, frozen=True):
-    """A plugin's question was answered."""
+    """A question was answered."""
 
     prompt: PromptId
     answer: str
@@ -123,7 +124,7 @@ class DiceRolled(Event, frozen=True):
     """
 
     actor: str | None
-    kind: Literal["action", "table", "other"]
+    kind: RollKind
     result: str = ""
     purpose: str = ""
     prompt: PromptId | None = None
@@ -187,6 +188,15 @@ class BlockValueChanged(Event, frozen=True):
     new: int
 
 
+class ClockTicked(Event, frozen=True):
+    """It now has so many `ticks` of its `size`. `actor` is None for a clock that is shared."""
+
+    actor: str | None
+    name: str
+    ticks: int
+    size: int
+
+
 class TraitsChanged(Event, frozen=True):
     """These traits now have these numbers, or none. No rule reads this."""
 
@@ -225,8 +235,9 @@ class TermApplied(Event, frozen=True):
 class Applied(Struct, frozen=True, array_like=True):
     """A term that was used as an effect `times` times, or a condition that will wear off.
 
-    `rounds` is how many are left: 0 for good, -1 until the next roll. `age` is "coming" before its first round,
-    "fresh" in it, and "old" after. It is `common` if it was for a whole place, and not for this actor alone.
+    `rounds` is how many are left: 0 for good, -1 until the next roll, -2 for this check. `age` is "coming" before
+    its first round, "fresh" in it, and "old" after. It is `common` if it was for a whole place, and not for this
+    actor alone. `value` is what its amount came to, if it has one.
     """
 
     clause: str
@@ -237,6 +248,7 @@ class Applied(Struct, frozen=True, array_like=True):
     times: int = 1
     common: bool = False
     secret: bool = False
+    value: int | None = None
 
 
 class TermsChanged(Event, frozen=True):
@@ -306,6 +318,7 @@ AnyEvent = (
     | ValueFollowed
     | ValueExplained
     | BlockValueChanged
+    | ClockTicked
     | TraitsChanged
     | TokenHanded
     | ConditionGained

@@ -22,6 +22,12 @@ ON_RECORD: Slot = ("flow", None, "on record")
 SETTLED: Slot = ("flow", None, "settled")
 ADDED: Slot = ("flow", None, "added")
 CHOSEN: Slot = ("flow", None, "chosen")
+CHECKS: Slot = ("flow", None, "written checks")
+CHECK: Slot = ("flow", None, "check")
+"""Whose check is under way, the id of its clause, and once it is thrown, its facts."""
+WAVERING: Slot = ("flow", None, "wavering")
+"""True while a roll would fail, and "reroll" once it is to be thrown again."""
+SPARE_FACES: Slot = ("flow", None, "spare faces")
 SIDES_TURNS: Slot = ("flow", None, "sides' turns")
 ACTING: Slot = ("flow", None, "acting")
 ACTION: Slot = ("shown", None, "action")
@@ -42,7 +48,7 @@ _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
         (FOLLOWING, tuple(spot.following for spot in it.places)),
         (TITLES, tuple(spot.title for spot in it.places)),
         (ON_RECORD, it.round if it.on_record else None),
-        *((slot, None) for slot in (SETTLED, ADDED, CHOSEN, SIDES_TURNS)),
+        *((slot, None) for slot in (SETTLED, ADDED, CHOSEN, CHECKS, SIDES_TURNS)),
     ),
     e.ActorMoved: lambda it, _: ((("place", it.actor, ""), it.place),),
     e.BlockEntered: lambda it, _: ((("section", it.actor, ""), it.block), (("shown", it.actor, "at"), it.title)),
@@ -57,6 +63,7 @@ _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
     e.ValueFollowed: lambda it, _: ((("followed", it.actor, it.name), it.value),),
     e.ValueExplained: lambda it, _: ((("explained", it.actor, it.name), it.value),),
     e.BlockValueChanged: lambda it, _: ((("held", it.block, it.name), it.new),),
+    e.ClockTicked: lambda it, _: ((("ticks", it.actor, it.name), it.ticks or None),),
     e.TraitsChanged: lambda it, _: ((("trait", it.actor, name), value) for name, value in it.traits.items()),
     e.TokenHanded: lambda it, _: ((("token", None, it.token), it.to),),
     e.ConditionGained: lambda it, _: ((("has", it.actor, key(it.name)), it.name),),
@@ -65,7 +72,7 @@ _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
     e.StatusChanged: lambda it, _: ((("status", it.actor, ""), it.status),),
     e.Remembered: lambda it, _: ((("kept", it.actor, it.name), it.value),),
     e.FlowChanged: lambda it, _: ((("flow", it.actor, it.name), it.value),),
-    e.ChaseEnded: lambda it, _: ((OVER, True), (ENDED, True), (BLOCKS, None), (ADDED, None)),
+    e.ChaseEnded: lambda it, _: ((OVER, True), (ENDED, True), (BLOCKS, None), (ADDED, None), (CHECKS, None)),
 }
 VALUE_KINDS = ("explained", "value", "followed")
 """The kinds of slot that a value is shown from. Of those that hold one, the last counts."""
@@ -87,6 +94,7 @@ class ActorState(Struct, frozen=True):
     traits: dict[str, int]
     place: str
     at: str
+    clocks: dict[str, int]
 
 
 class State(Struct, frozen=True):
@@ -107,7 +115,8 @@ class State(Struct, frozen=True):
 
     @property
     def actors(self) -> dict[str, ActorState]:
-        """Everyone in the chase. A shared value is among the values of each."""
+        """Everyone in the chase. A shared value is among the values of each, and so is a clock that has ticks."""
+        ticks = self._of_kinds("ticks")
         values, traits, conditions = self._of_kinds(*VALUE_KINDS), self._of_kinds("trait"), self._of_kinds("has")
         return {
             actor: ActorState(
@@ -118,6 +127,7 @@ class State(Struct, frozen=True):
                 traits[actor],
                 self._place_of(actor),
                 self.slots.get(("shown", actor, "at")) or "",
+                ticks[None] | ticks[actor],
             )
             for (kind, actor, _), role in self.slots.items()
             if kind == "role" and actor is not None and role

@@ -16,8 +16,8 @@ from chasedsl.live import record
 from chasedsl.live.now import Now
 from chasedsl.live.record import Turn
 from chasedsl.prep import core_words as core
-from chasedsl.prep.actions import Part, action_of, is_approach, is_result
-from chasedsl.prep.pieces import Action, Added, Block, Clause, Effects, Origin, Statement
+from chasedsl.prep.actions import Part, action_of, as_reroll, is_approach, is_result
+from chasedsl.prep.pieces import Action, Added, Block, Clause, Effects, Origin, Statement, Written
 from chasedsl.prep.words import Effect, LineKind, Term, Value
 from chasedsl.problems import ChaseError, fault
 from chasedsl.script.blocks.outline import Section
@@ -44,7 +44,7 @@ class Amendment:
     def __init__(self, now: Now, block: Block, seed: int) -> None:
         self.now, self.block, self.seed = now, block, seed
         self.scenario: Scenario = now.frame.scenario
-        self.draws: dict[PromptId, Clause] = {}
+        self.draws: dict[PromptId, Written] = {}
         self.answered: PromptId | None = None
         self.ways: list[list[Way]] = []
         self.reopens = self.sets_the_round = False
@@ -87,11 +87,13 @@ class Amendment:
             if all(key(text) != key(pick.clause) for pick in prompt.picks):
                 raise fault(f"{text} is not one of the answers")
             self._amend(self.now.present_line(actor), typed)
-        elif prompt.kind == "drew":
+        elif prompt.kind == "check" and typed.written and all(map(is_result, typed.parts)):
+            self.draws[prompt.id] = typed.written
+        elif prompt.is_aside:
             faces = [part for part in typed.parts if isinstance(part, Clause) and part.word in (core.ROLLED, core.DREW)]
             if len(typed.parts) != 1 or not faces:
                 raise fault(f"first give the {prompt.roll.says} for {prompt.id.purpose}", typed.place)
-            self.draws[prompt.id] = faces[0]
+            self.draws[prompt.id] = Written(faces[0])
         elif not all(map(is_result, typed.parts)):
             raise fault("an answer to a roll is its dice or its result", typed.place)
         elif prompt.kind == "action":
@@ -129,11 +131,17 @@ class Amendment:
         prompt, actor = self.now.prompt, turn[0]
         parts: Sequence[Part] = typed.parts
         self.answered = self.now.roll_of(turn) if typed.written else self.answered
+        is_again = self.now.is_rerolling and turn == self.now.present_line(self.now.actor or "")
+        if is_again:
+            parts, self.answered = [*map(as_reroll, parts)], self.answered and replace(self.answered, nth=2)
         if typed.waits:
             raise fault("to let someone else go first, type their name", typed.place)
         if typed.written and isinstance(prompt, ChoicePrompt) and prompt.id.actor == actor:
             if not prompt.is_option and not typed.written.faces:  # the dice are in, and this says how to take them
-                parts = [*(clause for clause in self.now.thrown if clause.word is core.ROLLED), *parts]
+                parts = [
+                    *(each for each in self.now.thrown if each.word is core.ROLLED and each.again == is_again),
+                    *parts,
+                ]
             elif prompt.is_option and not any(map(_chooses, (*record.line_of(self.block, turn).parts, *parts))):
                 parts = [*self._clauses(actor, prompt.picks[prompt.default].clause, suffix=" option").parts, *parts]
         self.block = record.with_clauses(self.block, turn, action_of(actor, typed.place, parts))
@@ -200,6 +208,10 @@ class Amendment:
         kind = "played round" if now.in_a_round else "played ending" if now.ended else "played setup"
         concerned = bool(move.below) or (line.shape == "expect" and bool(now.past))
         typed = typed_block(self.scenario, kind, line, concerned=concerned)
+        if core.CHECK_LINE.name in typed.labelled:
+            raise fault(
+                "no check of theirs is waiting for this", line.place, 'to call for one, type "check" and its skill'
+            )
         if typed.turns or typed.in_order or line.shape in ("header", "directive", "then"):
             raise fault("this belongs in the script, and cannot be typed during play", line.place)
         for own_kind, (own, *_) in typed.labelled.items():

@@ -12,13 +12,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chasedsl.engine.answerers import written_throw
 from chasedsl.engine.frame import Frame, Step
 from chasedsl.engine.game import Game
 from chasedsl.engine.prompts import Answerer, ChoicePrompt, Open, RollPrompt, Thrown
 from chasedsl.engine.standing.terms import resolver_of
 from chasedsl.engine.steps.rounds import PHASES, advance
 from chasedsl.engine.tracker import Tracker
+from chasedsl.engine.written import written_throw
 from chasedsl.history import events as e
 from chasedsl.history.commands import Answer, Move, Throw
 from chasedsl.history.header import Header
@@ -34,16 +34,16 @@ from chasedsl.text import quoted
 
 
 class Draws(Answerer):
-    """The dice that the table has thrown for draws, each kept for the one prompt that it answers."""
+    """The dice that the table has thrown for draws and checks, each kept for the one prompt that it answers."""
 
-    def __init__(self, frame: Frame, faces: dict[e.PromptId, Clause]) -> None:
-        self.frame, self.faces = frame, faces
+    def __init__(self, frame: Frame, given: dict[e.PromptId, Written]) -> None:
+        self.frame, self.given = frame, given
 
     def throw(self, prompt: RollPrompt) -> Thrown | None:
-        clause = self.faces.get(prompt.id)
+        written = self.given.get(prompt.id)
+        by: e.Thrower = "program" if written and written.faces and written.faces.origin == "program" else "table"
         try:
-            by: e.Thrower = "program" if clause and clause.origin == "program" else "table"
-            return (written_throw(prompt.roll, Written(clause)), by) if clause else None
+            return (written_throw(self.frame, prompt, written), by) if written else None
         except ChaseError as error:
             self.frame.misfit(error)
             return None
@@ -64,7 +64,7 @@ class LiveGame(Game):
     def __init__(self, script: Scenario, header: Header) -> None:
         script = replace(script, clauses=ChainMap({}, script.clauses))  # what is typed belongs to this game alone
         super().__init__(script, None, carried=header.carried)
-        self.seed, self.draws = header.seed or 0, dict[e.PromptId, Clause]()
+        self.seed, self.draws = header.seed or 0, dict[e.PromptId, Written]()
         self.record = Record(script.played)
         for number, title in header.routes.items():
             route = typed_block(script, "played round", typed_line(f"go to {quoted(title)}", f"route {number}"))
@@ -187,8 +187,8 @@ class LiveGame(Game):
             self.give([Answer(picks[0].clause)])
 
 
-def _with_draws(frame: Frame, actor: str | None, step: Step, faces: Sequence[Clause]) -> None:
-    others, frame.others = frame.others, (_InOrder(iter(faces)), *frame.others)
+def _with_draws(frame: Frame, actor: str | None, step: Step, faces: Sequence[Written]) -> None:
+    others, frame.others = frame.others, (_InOrder(frame, iter(faces)), *frame.others)
     try:
         step.do(frame, actor, *step.args)
     finally:
@@ -196,12 +196,12 @@ def _with_draws(frame: Frame, actor: str | None, step: Step, faces: Sequence[Cla
 
 
 class _InOrder(Answerer):
-    def __init__(self, faces: Iterator[Clause]) -> None:
-        self.faces = faces
+    def __init__(self, frame: Frame, faces: Iterator[Written]) -> None:
+        self.frame, self.faces = frame, faces
 
     def throw(self, prompt: RollPrompt) -> Thrown | None:
-        clause = next(self.faces, None) if prompt.kind == "drew" else None
-        return (written_throw(prompt.roll, Written(clause)), "table") if clause else None
+        written = next(self.faces, None) if prompt.is_aside else None
+        return (written_throw(self.frame, prompt, written), "table") if written else None
 
 
 class _Past:
@@ -254,13 +254,17 @@ def _rolls(events: Sequence[e.Event]) -> int:
 
 
 def facts(events: Sequence[e.Event]) -> list[tuple[object, ...]]:
-    """What happened, without the words it was told in."""
+    """What happened, without the words it was told in, or the numbers of those who have left."""
     found: list[tuple[object, ...]] = []
+    left = set[str | None]()
     for event in events:
+        left |= {event.actor} if isinstance(event, e.StatusChanged) else set()
         if isinstance(event, e.DiceRolled):
             found.append((event.actor, event.purpose, event.score))
-        elif isinstance(event, e.ValueChanged):
+        elif isinstance(event, e.ValueChanged) and event.actor not in left:
             found.append((event.actor, event.name, event.by))
+        elif isinstance(event, e.ClockTicked):
+            found.append((event.actor, event.name, event.ticks))
         elif isinstance(event, e.StatusChanged | e.ConditionGained | e.ConditionLost):
             found.append((event.actor, event.status if isinstance(event, e.StatusChanged) else event.name))
     return found

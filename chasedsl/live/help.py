@@ -106,7 +106,7 @@ def _improvising(now: Now) -> Iterator[tuple[str, str]]:
         yield 'note "…", gain "X" for NAME', "Add to the ending."
         return
     waiting = [name for name in chase.running() if now.coming_line(name) and name != now.actor]
-    if isinstance(now.prompt, RollPrompt) and now.prompt.kind not in ("action", "drew"):
+    if isinstance(now.prompt, RollPrompt) and now.prompt.is_on_own_line:
         yield "NAME: …", f"Someone else makes this {now.prompt.kind} roll, or makes it another way."
     elif waiting and now.round:
         yield f"{waiting[0]}: …", "Someone else goes first. The name alone will do."
@@ -116,6 +116,9 @@ def _improvising(now: Now) -> Iterator[tuple[str, str]]:
     )
     if titles := [block.title for block in chase.scenario.destinations.values()]:
         yield 'go to "Name"', f'Choose the next round: {listed(titles[:8], "or")}. Add "for NAME" to split the party.'
+    yield "check SKILL", 'Call for a roll beside the action. Add what comes of it: ", on failure skip".'
+    if clocks := [clock.name for clock in chase.scenario.clocks.values()]:
+        yield 'tick "Name"', f"Move a clock: {listed(clocks[:8], 'or')}."
     yield "pursuer NAME: traits", "Someone new joins. So with prey."
     yield "custom trait NAME", "Start counting something of your own."
     yield "escaped for prey", 'End the chase. Also "caught for NAME" and "out for NAME".'

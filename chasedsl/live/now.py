@@ -39,6 +39,8 @@ class Now:
         is_taken = slots.get(THIS_ROLL) is not None or slots.get(UNROLLED) or self.thrown or (action and action.waits)
         self.up = acting if acting and not is_taken and self.frame.is_running(acting) else None
         """Whose action it is, if its dice are still to be thrown."""
+        is_judged = isinstance(self.prompt, ChoicePrompt) and self.thrown and slots.get(THIS_ROLL) is not None
+        self.is_rerolling = bool(is_judged or (isinstance(self.prompt, RollPrompt) and self.prompt.again))
         self.past = self.turns[:-1] if self.up else self.turns
         stuck = PromptId(self.round, None, 0, "stuck") if game.stack else OVER
         self.id = self.prompt.id if self.prompt else stuck

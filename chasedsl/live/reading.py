@@ -11,8 +11,8 @@ from chasedsl.live.now import Now
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import is_dice, is_result
 from chasedsl.prep.pieces import Clause
-from chasedsl.prep.words import Effect, LineKind, Term, Value
-from chasedsl.problems import fault
+from chasedsl.prep.words import Effect, ResultWord, Term, Value
+from chasedsl.problems import ChaseError, fault
 from chasedsl.script.blocks.actors import check_bare_name
 from chasedsl.script.blocks.outline import copies
 from chasedsl.script.blocks.skills import new_skill_in, says_how, split_up
@@ -52,11 +52,11 @@ def moves_for(text: str, now: Now) -> list[Move]:
     line, names = typed_line(text), now.frame.scenario.names
     if moves := _with_a_skill(line, now):
         return moves
-    line = (
-        replace(line, clauses=split_up(reader_for(now.frame.scenario), line.clauses, described=True))
-        if line.shape == "plain"
-        else line
-    )
+    reader = reader_for(now.frame.scenario)
+    if line.shape == "plain":
+        line = replace(line, clauses=split_up(reader, reader.with_checks_whole(line.clauses), described=True))
+    if reader.problems:
+        raise ChaseError(*reader.problems)
     first = line.clauses[0] if line.shape == "plain" else ()
     if len(line.clauses) == 1 and first and names.find(first) and first[0].kind != "text":
         return _named_action(first, (), now)
@@ -65,9 +65,10 @@ def moves_for(text: str, now: Now) -> list[Move]:
     if first:
         return _clauses(line.clauses, now)
     if line.shape == "labelled":
-        own_kinds = now.frame.scenario.vocabulary.of_kind(LineKind)
-        is_own = any(name.split()[0] == line.head[0].key for name in own_kinds)
-        return [Interject(text)] if is_own else _named_action(line.head, line.clauses, now)
+        kind = reader.own_kind(line.head)
+        if isinstance(prompt, RollPrompt) and kind == prompt.kind == "check" and names.find(line.head[1:]) == now.actor:
+            return [Answer(", ".join(map(spelt, line.clauses)))]
+        return [Interject(text)] if kind else _named_action(line.head, line.clauses, now)
     if line.keyword in ACTOR_KINDS:
         return [move for head in copies(line.head) for move in _newcomer(replace(line, head=head), now)]
     if line.shape in ("header", "directive", "then"):
@@ -138,13 +139,18 @@ def spelling(now: Now, actor: str) -> str:
 def _named_action(head: Phrase, phrases: Sequence[Phrase], now: Now) -> list[Move]:
     actor, prompt = now.frame.scenario.names.actor(head), now.prompt
     text = ", ".join(_with_number_spelt(actor, phrases, now))
-    if isinstance(prompt, RollPrompt) and prompt.kind not in ("action", "drew"):
+    if isinstance(prompt, RollPrompt) and prompt.is_on_own_line:
         return [Interject(f"{prompt.kind} {spelt(head)}" + (f": {text}" if text else ""))]
-    if isinstance(prompt, RollPrompt) and prompt.kind == "drew" and actor == prompt.id.actor and _DICE.fullmatch(text):
-        return [Answer(text)]
+    if isinstance(prompt, RollPrompt) and prompt.is_aside and actor == prompt.id.actor:
+        words = [reader_for(now.frame.scenario).word_of(phrase) for phrase in phrases]
+        if _DICE.fullmatch(text) or (
+            prompt.kind == "check" and words and all(isinstance(w, ResultWord) for w in words)
+        ):
+            return [Answer(text)]
     acts = [Act(actor, text)] if phrases else []
     # A guess or the like, given out of turn, is no bid to go first.
     is_aside = isinstance(now.prompt, ChoicePrompt) and not now.prompt.is_option
+    is_aside |= now.is_rerolling and actor == now.actor
     return [*acts] if acts and (is_aside or actor == now.up) else [*acts, GoFirst(actor)]
 
 
@@ -173,7 +179,7 @@ def _read(phrase: Phrase, now: Now) -> Clause | None:
 def _clauses(phrases: Sequence[Phrase], now: Now) -> list[Move]:
     """Sort bare clauses into those for the roll that is asked for, and those that are a line of the round."""
     prompt, typed = now.prompt, [(phrase, _read(phrase, now)) for phrase in phrases]
-    draws = any(clause and clause.word is core.DRAW for _, clause in typed)
+    draws = any(clause and (clause.word is core.DRAW or clause.amount) for _, clause in typed)
     lines = [clause for _, clause in typed if clause and _is_line(clause, draws)]
     if len(lines) < len(typed) and now.asks_for_action:  # typed with an action, it is where that action leads
         lines = [clause for clause in lines if clause.word is not core.GO_TO or clause.who]
@@ -183,9 +189,9 @@ def _clauses(phrases: Sequence[Phrase], now: Now) -> list[Move]:
         return moves
     text = ", ".join(spelt(phrase) for phrase, _ in rest)
     are_dice = all(clause and is_dice(clause) for _, clause in rest)
-    if isinstance(prompt, RollPrompt) and are_dice and (prompt.kind == "drew" or "drew" not in keys_of(rest[0][0])):
+    if isinstance(prompt, RollPrompt) and are_dice and (prompt.is_aside or "drew" not in keys_of(rest[0][0])):
         return [Answer(text), *moves]
-    if isinstance(prompt, RollPrompt) and prompt.kind not in ("action", "drew"):
+    if isinstance(prompt, RollPrompt) and prompt.is_on_own_line:
         return [Interject(f"{prompt.kind} {spelling(now, now.actor or '')}: {text}"), *moves]
     if actor := now.actor if now.asks_for_action else now.up:
         return [Act(actor, text), *moves]
@@ -222,7 +228,7 @@ def _as_line(clause: Clause, now: Now) -> str:
         words = ("secret " if clause.secret else "") + clause.words
         lasting = _lasting(clause) if clause.rounds is not None else ""
         others = [actor] if clause.who.group == "actor" else chase.opponents(actor)
-        return ", ".join(f"{words} for {spelling(now, name)}{lasting}" for name in others)
+        return ", ".join(f"{words} for {spelling(now, name)}{lasting}{_results_of(clause)}" for name in others)
     whom: Sequence[str] = ()
     if not clause.who and is_term and _is_for_all(clause):
         is_personal = isinstance(word, Term) and word.can_be_personal
@@ -231,10 +237,19 @@ def _as_line(clause: Clause, now: Now) -> str:
         elif is_personal and (now.past or "{effects}" in " ".join(word.written_as())):
             whom = ["everyone"]
     elif not clause.who and (personal or is_term):
-        if actor is None and word is not core.DRAW:
+        if actor is None and word not in (core.DRAW, core.TICK):
             raise fault("say whom this is for", clause.place, f"like this: {clause.text} for NAME")
         whom = [spelling(now, actor)] if actor else ()
-    return ", ".join(f"{clause.text} for {name}{lasting}" for name in whom) or clause.text + lasting
+    results = _results_of(clause)
+    words = "secret " * clause.secret + clause.words if results else clause.text
+    return ", ".join(f"{words} for {name}{lasting}{results}" for name in whom) or clause.text + lasting
+
+
+def _results_of(clause: Clause) -> str:
+    """What a check ends in, after any `for` of its own."""
+    follows = {"success": clause.value.success, "failure": clause.value.failure} if clause.word is core.CHECK else {}
+    texts = {result: " and ".join(each.text for each in effects.clauses) for result, effects in follows.items()}
+    return "".join(f" and on {result} {text}" for result, text in texts.items() if text)
 
 
 def _lasting(clause: Clause) -> str:

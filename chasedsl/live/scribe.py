@@ -15,13 +15,15 @@ from chasedsl.history.state import TITLES
 from chasedsl.live.game import Draws, LiveGame
 from chasedsl.live.record import Turn
 from chasedsl.prep import core_words as core
-from chasedsl.prep.actions import is_result
+from chasedsl.prep.actions import happens, is_result
 from chasedsl.prep.pieces import Action, Added, Aloud, Block, Branch, Clause, Effects, Statement
 from chasedsl.prep.prep import ENDING, SETUP
 from chasedsl.prep.words import Value
 from chasedsl.problems import ChaseError, Place
 from chasedsl.syntax.lines import spelt
 from chasedsl.text import inert, key, quoted
+
+_TICKS = "ticks: "
 
 
 class _Notes:
@@ -33,17 +35,18 @@ class _Notes:
         self.begun = Counter[str]()
         self.lineup: list[str] = []
         self.draws: dict[Turn | None, list[e.DiceRolled]] = defaultdict(list)
+        self.checks: list[e.DiceRolled] = []
         self.expected: dict[Turn, list[str]] = {}
 
 
 class _Drawn(Answerer):
-    """Answers nothing, and notes which rolls a script would write with `drew`."""
+    """Answers nothing, and notes the draws and the checks, whose dice a script lists in order."""
 
     def __init__(self) -> None:
-        self.ids: set[e.PromptId] = set()
+        self.prompts: dict[e.PromptId | None, RollPrompt] = {}
 
     def throw(self, prompt: RollPrompt) -> None:
-        self.ids |= {prompt.id} if prompt.kind == "drew" else set()
+        self.prompts |= {prompt.id: prompt} if prompt.is_aside else {}
 
 
 class Scribe(Game):
@@ -51,7 +54,7 @@ class Scribe(Game):
 
     def __init__(self, live: LiveGame, carried: Sequence[Carried]) -> None:
         super().__init__(live.frame.scenario, None, carried=carried)
-        frame, self.record = self.frame, live.record
+        frame, self.record, self._given = self.frame, live.record, live.draws
         self._drawn = _Drawn()
         frame.script = (self._drawn, *frame.script)
         frame.record, frame.forgiving, frame.others = live.record, True, (Draws(frame, live.draws),)
@@ -82,8 +85,10 @@ class Scribe(Game):
                 self._turn, self._changed = (event.actor, now.begun[event.actor]), {}
                 now.turns.append(self._turn)
                 now.begun[event.actor] += 1
-            case e.DiceRolled() if event.prompt in self._drawn.ids:
-                now.draws[self._turn].append(event)
+            case e.DiceRolled() if event.prompt in self._drawn.prompts:
+                (now.checks if event.kind == "check" else now.draws[self._turn]).append(event)
+            case e.ClockTicked() if event.actor in (None, chase.acting):
+                self._changed[_TICKS + event.name] = None
             case e.ValueChanged() if not event.quiet and event.actor in (None, chase.acting):
                 self._changed[event.name] = None
             case e.ConditionGained() | e.ConditionLost() if event.actor == chase.acting:
@@ -93,9 +98,10 @@ class Scribe(Game):
 
     def _facts(self, actor: str, names: Sequence[str]) -> list[str]:
         chase, has = self.chase, [quoted(name) for name in conditions_of(self.frame, actor)]
-        facts = [
-            f"{name} {value}" for name in names if name[0] != '"' and (value := chase.value(actor, name)) is not None
-        ]
+        clocks = [name.removeprefix(_TICKS) for name in names if name.startswith(_TICKS)]
+        values = (name for name in names if name[0] != '"' and not name.startswith(_TICKS))
+        facts = [f"{name} {value}" for name in values if (value := chase.value(actor, name)) is not None]
+        facts += [f"ticks of {quoted(name)} = {n}" for name in clocks if (n := chase.ticks(actor, name)) is not None]
         facts += [f"{'has' if key(name) in map(key, has) else 'lacks'} {name}" for name in names if name[0] == '"']
         titles = self.frame.slots.get(TITLES) or ()
         if chase.places > 1 and (title := titles[chase.place(actor)]):
@@ -117,12 +123,22 @@ class Scribe(Game):
     def _opening(self, block: Block, notes: _Notes) -> Iterator[str]:
         yield from ["in this order"] if block.in_order else []
         yield from (_drew([each]) + _comment(_purposes([each], None)) for each in notes.draws[None])
+        yield from map(self._check, notes.checks)
         yield from _lines(block.opening)
-        for kind, lines in block.labelled.items():
+        for kind, lines in (each for each in block.labelled.items() if each[0] != core.CHECK_LINE.name):
             for line in lines:
                 clauses = self._clauses(line)
                 yield f"{kind} {self.names[key(line.actor)]}" + (f": {', '.join(clauses)}" if clauses else "")
                 yield from _lines(line.lines)
+
+    def _check(self, event: e.DiceRolled) -> str:
+        prompt = self._drawn.prompts[event.prompt]
+        written = self._given.get(prompt.id) or prompt.written
+        said = [f"rolled {' '.join(map(str, event.faces))}"] if event.faces else []
+        said += [written.result.text] if written and written.result else []
+        return f"check {self.names[key(event.actor or '')]}: {', '.join(said)}" + _comment(
+            event.purpose.removeprefix("check ")
+        )
 
     def _turns(self, block: Block, notes: _Notes) -> Iterator[str]:
         """In the order in which the sides went, and within a side, in that of its line-up."""
@@ -146,9 +162,10 @@ class Scribe(Game):
 
     def _clauses(self, line: Action) -> list[str]:
         """Without its draws, which are written anew, and a result that was never used."""
+        takes_in = any(each.word in (core.CHECK, core.MAY) for each in line.effects.clauses)  # what follows it
         return [
             part.text
-            for part in line.parts
+            for part in sorted(line.parts, key=lambda part: takes_in and happens(part))
             if not isinstance(part, Clause)
             or (part.word not in (core.DREW, core.ACTS) and (not is_result(part) or (part, 0) in self.used))
         ]
@@ -161,6 +178,7 @@ class Scribe(Game):
         for actor in chase.actors():
             values = self.frame.scenario.vocabulary.of_kind(Value)
             names = [name for name in values if {(actor, name), (None, name)} & changed]
+            names += [_TICKS + clock.name for clock in chase.scenario.clocks.values()]
             facts = self._facts(actor, [*names, *map(quoted, conditions_of(self.frame, actor))])
             facts = [chase.status(actor), *(fact for fact in facts if fact != chase.status(actor))]
             yield f"expect {self.names[key(actor)]}: {', '.join(facts)}"

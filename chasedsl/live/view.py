@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from chasedsl.engine.prompts import ChoicePrompt, Pick, RollPrompt
-from chasedsl.engine.standing.terms import NEXT_ROLL
+from chasedsl.engine.standing.terms import resolver_of
 from chasedsl.engine.steps import attempts, rolls
 from chasedsl.engine.steps.rounds import progress
 from chasedsl.history import events as e
@@ -55,9 +55,9 @@ def _terms(game: LiveGame, actor: str) -> Iterator[str]:
         if ("trait", actor, name) not in slots and ("value", actor, name) not in slots:
             yield from (clause.text for clause in clauses)
     for entry in (*(slots.get(("terms", actor, "")) or ()), *(slots.get(("terms", None, "")) or ())):
-        clause = frame.scenario.clauses[entry.clause]
+        clause = resolver_of(frame.scenario).clause_of(entry)
         words = clause.value if entry.name.startswith("has ") else clause.words + f" ×{entry.times}" * (entry.times > 1)
-        left = "next roll" if entry.rounds == NEXT_ROLL else f"{counted(entry.rounds, 'round')} left"
+        left = "next roll" if entry.rounds < 0 else f"{counted(entry.rounds, 'round')} left"
         yield f"{words} ({'next round' if entry.age == 'coming' else left})" if entry.rounds else words
     yield from ["loses the next action"] if slots.get(("flow", actor, "skip")) else []
     yield from (
@@ -74,9 +74,14 @@ def _prompt(game: LiveGame) -> PromptView | None:
     picks = tuple(_pick(game, key, pick) for key, pick in picks_on_offer(game.now).items())
     if isinstance(prompt, ChoicePrompt):
         return PromptView(prompt.id, "option" if prompt.is_option else "question", lead_in, picks=picks, misfit=misfit)
-    is_action = prompt.kind == "action" and prompt.id.actor
-    chance = _chance(attempts.chances(game.frame, prompt.id.actor or "", prompt.roll)) if is_action else None
-    roll = rolls.to_roll(game.frame, prompt, "action" if is_action else "other")
+    chance = (
+        _chance(attempts.chances(game.frame, prompt.id.actor or "", prompt.roll))
+        if prompt.told_as in ("action", "check")
+        else None
+    )
+    chance = Chance(chance.success, 0) if chance and prompt.told_as == "check" else chance
+    roll = rolls.to_roll(game.frame, prompt)
+    lead_in += ("The dice are thrown again.",) * prompt.again
     return PromptView(prompt.id, "roll", lead_in, roll, chance, picks, misfit)
 
 

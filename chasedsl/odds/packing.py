@@ -7,7 +7,7 @@ from chasedsl.history.state import Slot
 # Slots of these kinds are kept only if a rule reads them. Damage that is only counted must not split states.
 _OPTIONAL = frozenset(("value", "has", "roll", "shown", "explained"))
 # And an actor who has left the chase keeps slots of these kinds only if a rule reads them after that.
-_PERSONAL = frozenset(("value", "has", "roll", "kept"))
+_PERSONAL = frozenset(("value", "ticks", "has", "roll", "kept"))
 
 
 class Lessons:

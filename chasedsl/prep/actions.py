@@ -14,6 +14,8 @@ Part = Clause | Trigger
 
 def is_term_in(clause: Clause, where: str, block: str = "") -> bool:
     """Whether a clause holds there, as opposed to happening. `block` is the kind of a plugin's own block."""
+    if clause.is_given and clause.amount:
+        return False
     if isinstance(clause.word, Value):
         return where in clause.word.starts_in or (where == "round" and block in clause.word.starts_in)
     return isinstance(clause.word, Term) and clause.rounds is None and not clause.is_given
@@ -28,8 +30,29 @@ def is_gain(word: Phrased) -> bool:
     return isinstance(word, Effect) and word.do is None and any("{condition}" in form for form in word.written_as())
 
 
+def clock_of(tick: Clause) -> str:
+    return str(tick.value[0] if isinstance(tick.value, tuple) else tick.value)
+
+
+def with_number(clause: Clause, number: int) -> Clause:
+    """With what its amount has come to."""
+    value = (*clause.value[:-1], number) if isinstance(clause.value, tuple) else number
+    text = str(clause.amount)
+    return replace(
+        clause, value=value, words=clause.words.replace(text, f"{number:+}" if clause.adds else str(number), 1)
+    )
+
+
 def is_result(part: Part) -> bool:
     return isinstance(part, Clause) and (part.word is core.ROLLED or isinstance(part.word, ResultWord))
+
+
+def as_reroll(part: Part) -> Part:
+    """A result, as that of the second throw."""
+    if not isinstance(part, Clause) or not is_result(part) or part.again:
+        return part
+    said = " ".join(map(str, part.value)) if part.word is core.ROLLED else part.words
+    return replace(part, again=True, text=f"rerolled {said}")
 
 
 def is_dice(clause: Clause) -> bool:
@@ -57,6 +80,7 @@ def action_of(actor: str, place: Place, parts: Sequence[Part], where: str = "act
     clauses = [part for part in parts if isinstance(part, Clause)]
     marks = {_subject(clause): clause for clause in clauses if not isinstance(clause.word, Term | Effect)}
     faces, result, option = marks.get("rolled"), marks.get("result"), marks.get("option")
+    again = marks.get("rolled again"), marks.get("result again")
     return Action(
         actor,
         place,
@@ -73,6 +97,7 @@ def action_of(actor: str, place: Place, parts: Sequence[Part], where: str = "act
         Written(faces, result) if faces or result else None,
         tuple(clause for clause in clauses if clause.word is core.CHOSE),
         not (faces or result or option or any(map(is_approach, clauses))),
+        rewritten=Written(*again) if any(again) else None,
     )
 
 
@@ -83,7 +108,7 @@ def _subject(clause: Clause) -> Hashable:
         return clause
     if isinstance(word, Term):
         return word.name, clause.who
-    return "result" if isinstance(word, ResultWord) else word.name
+    return ("result" if isinstance(word, ResultWord) else word.name) + " again" * clause.again
 
 
 def _agree(one: Clause, other: Clause) -> bool:
@@ -120,7 +145,7 @@ def _gives_way(old: Clause, new: Clause) -> bool:
         _subject(old) == _subject(new)
         or _rules_out(old, new)
         or _rules_out(new, old)
-        or (is_result(old) and is_result(new))
+        or (is_result(old) and is_result(new) and old.again >= new.again)
         or (old.word is core.OPTION and is_approach(new))
         or (new.word is core.OPTION and is_approach(old))
         or (old.word is core.PASS and is_approach(new))

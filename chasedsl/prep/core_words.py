@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from chasedsl.prep.words import Effect, Moment, Phrased, Reading, Spellings, StatBlock, Term, Word
+from chasedsl.prep.words import (
+    BlockKind,
+    Effect,
+    Flag,
+    LineKind,
+    Moment,
+    Phrased,
+    Reading,
+    Spellings,
+    StatBlock,
+    Term,
+    Word,
+)
 
 MOST_ROUNDS = 10_000
 ROLES = {"pursuer": "pursuer", "pursuers": "pursuer", "prey": "prey"}
@@ -41,6 +53,7 @@ PLAYERS = Term(
     "players",
     "Which side the players are on.",
     forms={"players pursue": "pursuer", "players flee": "prey"},
+    yields=True,
     where=["setup"],
     fixed=True,
 )
@@ -54,8 +67,13 @@ BALANCE = Mark(
 )
 CUSTOM_TRAIT = Mark(
     "custom trait",
-    "Declares a running value of your own, with its default. The players see it only if it is public.",
-    forms=[f"{seen}custom trait {{words}}{default}" for seen in ("", "public ") for default in ("", " {amount}")],
+    "Declares a running value of your own, with its default. The players see it only if it is public. "
+    "A shared one is one value for the whole chase.",
+    forms=[
+        f"{kind}custom trait {{words}}{default}"
+        for kind in ("", "public ", "shared ", "public/shared shared/public ")
+        for default in ("", " {amount}")
+    ],
     where=["setup"],
 )
 
@@ -64,37 +82,82 @@ DESCRIPTION = Mark(
 )
 PASS = Mark("pass", "The actor gives up its action.", where=["action"])
 ACTS = Mark("acts", "An action with nothing more to say: it only sets the order.", where=["action"])
-WAITS = Mark("waits", "The actor's turn begins, and its action is on its next line.", where=["action"])
+WAITS = Mark("waits", "The actor's turn begins, and its action is on its next line.", where=["action"], yields=True)
 IN_ORDER = Mark("in this order", "The round's actions play as they are written, whatever the side.", where=["round"])
 OPTION = Mark(
     "option", "Takes a prepared option, or none.", forms={"option {option}": "", "no option": None}, where=["action"]
 )
 CHOSE = Mark(
     "chose",
-    "Answers what a plugin asks: any question, or the one named. Each answers once.",
+    "Answers an offer, names an ally, or answers a plugin: any question, or the one named. Each answers once.",
     forms=["chose {text}", "chose {text} to {text}"],
     where=["action"],
 )
 ROLLED = Mark("rolled", "Writes down the dice.", forms=["rolled {numbers}"], where=["action"])
-DREW = Mark("drew", "Writes down the rolls on tables.", forms=["drew {numbers}"], where=[*_ANY_LINE, "effects"])
+REROLLED = Mark(
+    "rerolled",
+    "Writes down the dice of a reroll, or before a result, what they came to.",
+    forms=["rerolled {numbers}"],
+    where=["action"],
+    yields=True,
+)
+DREW = Mark(
+    "drew",
+    "Writes down the rolls on tables, and the dice of amounts.",
+    forms=["drew {numbers}"],
+    where=[*_ANY_LINE, "effects"],
+)
 ONCE = Mark("once", "Allows an `on` line or an option once for each actor.", where=["option", "on"])
 
-SAY = Effect("say", "Text for the players.", forms=["say {text}"], personal=False)
-NOTE = Effect("note", "Text for the GM only.", forms=["note {text}"], personal=False)
-GAIN = Effect("gain", "Gives a named condition.", forms=["gain {condition}"], where=[*_ANY_LINE, "actor"])
-LOSE = Effect("lose", "Takes a condition away.", forms=["lose {tested}"])
-GAIN_GROUND = Effect("gain ground", "Progress in the actor's favour.", forms=["gain ground {number}"], where=_IN_PLAY)
-LOSE_GROUND = Effect("lose ground", "Progress against the actor.", forms=["lose ground {number}"], where=_IN_PLAY)
-SKIP = Effect("skip", "The actor loses its next action.", where=_IN_PLAY)
-EXTRA_ACTION = Effect("extra action", "The actor has another action in this turn, or in its next.", where=_IN_PLAY)
-CAUGHT = Effect("caught", "The chase ends for a prey, who is caught.", where=_IN_PLAY)
-ESCAPED = Effect("escaped", "The chase ends for a prey, who gets away.", where=_IN_PLAY)
-OUT = Effect("out", "A pursuer leaves the chase.", where=_IN_PLAY)
-DRAW = Effect("draw", "Rolls on a table, and applies the row.", forms=["draw {table}"])
+SAY = Effect("say", "Text for the players.", forms=["say {text}"], personal=False, plainly="read out {}")
+NOTE = Effect("note", "Text for the GM only.", forms=["note {text}"], personal=False, plainly="note {}")
+GAIN = Effect(
+    "gain",
+    "Gives a named condition.",
+    forms=["gain {condition}"],
+    where=[*_ANY_LINE, "actor"],
+    plainly="{who} gain(s) {}",
+)
+LOSE = Effect("lose", "Takes a condition away.", forms=["lose {tested}"], plainly="{who} lose(s) {}")
+GAIN_GROUND = Effect(
+    "gain ground",
+    "Progress in the actor's favour.",
+    forms=["gain ground {number}"],
+    where=_IN_PLAY,
+    plainly="{who} gain(s) ground by {}",
+)
+LOSE_GROUND = Effect(
+    "lose ground",
+    "Progress against the actor.",
+    forms=["lose ground {number}"],
+    where=_IN_PLAY,
+    plainly="{who} lose(s) ground by {}",
+)
+SKIP = Effect(
+    "skip",
+    "The actor loses its next action, or that many.",
+    forms={"skip": 1, "skip {number}": 1},
+    where=_IN_PLAY,
+    plainly="{who} lose(s) the next {} action[s]",
+)
+EXTRA_ACTION = Effect(
+    "extra action",
+    "The actor has another action in this turn, or in its next.",
+    where=_IN_PLAY,
+    plainly="{who} get(s) an extra action",
+    yields=True,
+)
+CAUGHT = Effect("caught", "The chase ends for a prey, who is caught.", where=_IN_PLAY, plainly="{who} (is|are) caught")
+ESCAPED = Effect("escaped", "The chase ends for a prey, who gets away.", where=_IN_PLAY, plainly="{who} escape(s)")
+OUT = Effect("out", "A pursuer leaves the chase.", where=_IN_PLAY, plainly="{who} (is|are) out of the chase")
+DRAW = Effect(
+    "draw", "Rolls on a table, and applies the row.", forms=["draw {table}"], plainly="{who} roll(s) on the table {}"
+)
 GO_TO = Effect(
     "go to",
     "The next round is that scene, or the round of that title. With `for`, only for those.",
     forms=["go to {scene}"],
+    plainly="{who} go(es) on to {}",
     where=_IN_PLAY,
     personal=False,
 )
@@ -102,16 +165,58 @@ JOINS = Effect(
     "joins",
     "Brings an `actor` into the chase.",
     forms=["{actor} joins the (pursuers|prey)"],
+    plainly="{} joins the {}",
     where=_IN_PLAY,
     personal=False,
 )
+CHECK = Effect(
+    "check",
+    "A roll beside the action's. An `on success` or `on failure` after it on the line is its own.",
+    forms=["check {terms}"],
+    yields=True,
+)
+MAY = Effect(
+    "may",
+    "Asks the actor. The rest of the line happens only on a yes.",
+    forms=["may {text}"],
+    where=("round", "option", "action"),
+    yields=True,
+)
+REROLL = Effect(
+    "reroll", "After `on would fail`, throws the dice again.", plainly="{who} throw(s) the dice again", yields=True
+)
+TICK = Effect(
+    "tick",
+    "Adds 1 to a clock, or that much.",
+    forms=["tick {clock}", "tick {clock} {amount}"],
+    plainly="tick {} by {}",
+    yields=True,
+)
+
+NO_PROGRESS = Flag("no progress", "The roll moves nobody.", of_roll=True, yields=True)
+HELPING = Term(
+    "helping",
+    "The roll makes no progress, and a success helps another's next roll.",
+    forms=["helps {who}"],
+    where=("option", "action"),
+    of_roll=True,
+    yields=True,
+)
+
+CLOCK = BlockKind("clock", "A bar of so many ticks, with the effects that play when it fills.", yields=True)
+CHECK_LINE = LineKind("check", "Writes down the actor's next check in this round.", yields=True)
+WOULD_FAIL = Moment(
+    "would fail", "The dice have fallen, and do not count yet.", "when {who} would fail a roll", yields=True
+)
+
 ROUND_NUMBER = Reading("round", "The number of the round.")
+TICKS = Reading("ticks", 'How full a clock is: `ticks of "Alarm"`.', yields=True)
 
 WORDS: tuple[Word, ...] = (
     *(LIMIT, SEED, ROUND_LASTS, PLAYERS, OPEN_ROLLS, BALANCE, CUSTOM_TRAIT),
-    *(DESCRIPTION, PASS, ACTS, WAITS, IN_ORDER, OPTION, CHOSE, ROLLED, DREW, ONCE),
+    *(DESCRIPTION, PASS, ACTS, WAITS, IN_ORDER, OPTION, CHOSE, ROLLED, REROLLED, DREW, ONCE),
     *(SAY, NOTE, GAIN, LOSE, GAIN_GROUND, LOSE_GROUND, SKIP, EXTRA_ACTION, CAUGHT, ESCAPED, OUT, DRAW, GO_TO, JOINS),
-    ROUND_NUMBER,
+    *(CHECK, MAY, REROLL, TICK, NO_PROGRESS, HELPING, CLOCK, CHECK_LINE, ROUND_NUMBER, TICKS),
     Spellings(
         "everyday words",
         "Words that may stand for others.",
@@ -119,19 +224,21 @@ WORDS: tuple[Word, ...] = (
             **{"turn": "round", "turns": "rounds", "quarry": "prey", "roll": "rolled", "rolls": "rolled"},
             **{"gains": "gain", "loses": "lose", "escapes": "escaped", "passes": "pass", "draws": "draw"},
             **{"fails": "failure", "fail": "failure", "failed": "failure", "succeeded": "success"},
-            **{"succeeds": "success", "goes to": "go to"},
+            **{"succeeds": "success", "goes to": "go to", "ticks": "tick", "help": "helps", "checks": "check"},
             **{"got": "rolled", "nat": "rolled", "natural": "rolled", "roll on": "draw", "draw from": "draw"},
             **dict.fromkeys(("lose turn", "loses turn", "lose next action", "loses next action"), "skip"),
             **dict.fromkeys(("a", "an", "the", "is", "are", "has", "have", "take", "takes", "suffers", "gets"), ""),
         },
     ),
     StatBlock("remarks", "Passed over under an actor.", unused=["note", "notes"]),
-    Moment("round start", "Before a round's first line."),
-    Moment("round end", "After its last, if the chase is still on."),
-    Moment("turn", "Before an actor acts."),
-    Moment("roll", "While a roll is put together."),
-    Moment("success", "After a roll that succeeds."),
-    Moment("failure", "After a roll that fails."),
-    Moment("caught", "A prey is caught."),
-    Moment("escaped", "A prey escapes."),
+    Moment("round start", "Before a round's first line.", "at the start of a round"),
+    Moment("round end", "After its last, if the chase is still on.", "at the end of a round"),
+    Moment("turn", "Before an actor acts.", "before {who} act(s)"),
+    Moment("roll", "While a roll is put together.", "when {who} (is|are) about to roll"),
+    Moment("check", "While a check is put together.", "when {who} (is|are) about to make a check", yields=True),
+    WOULD_FAIL,
+    Moment("success", "After a roll that succeeds.", "when {who} succeed(s)"),
+    Moment("failure", "After a roll that fails.", "when {who} fail(s)"),
+    Moment("caught", "A prey is caught.", "when {who} (is|are) caught"),
+    Moment("escaped", "A prey escapes.", "when {who} escape(s)"),
 )

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from chasedsl.prep.words import Fact, Phrased, Reading, Term, Value
 from chasedsl.problems import Place, Problem
+from chasedsl.text import quoted
 
 Origin = Literal["script", "record", "table", "program"]
 """Where a clause comes from: the prep, a `played` block, what the GM typed, or the dice that the program threw."""
@@ -17,20 +18,35 @@ FOR_GOOD = 0
 
 
 class Who(Struct, frozen=True):
-    """An actor's name, or else one of the language's groups."""
+    """An actor's name, several `names`, or one of the language's groups. With `by`, only that member of the group
+    whose value is the lowest, or the `highest`.
+    """
 
     name: str = ""
     group: str = ""
+    names: tuple[str, ...] = ()
+    by: Lookup | None = None
+    highest: bool = False
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether it means nobody unless an actor is concerned."""
+        return self.group in ("actor", "opponent", "ally")
+
+    @property
+    def is_several(self) -> bool:
+        return not (self.name or self.by or self.is_relative)
 
     def __str__(self) -> str:
-        return self.name or self.group
+        ranked = f" with {'highest' if self.highest else 'lowest'} {self.by}" if self.by else ""
+        return (self.name or " and ".join(self.names) or self.group) + ranked
 
 
 class Clause(Struct, frozen=True, eq=False):
     """A word with its value. `text` is all of it as written, and `words` that without `for` and `lasting`.
 
     `cancels` is `no TERM`; the value is then the one cancelled, or None for any. `is_given`: a term that one actor's
-    line gives to another, which makes it an effect.
+    line gives to another, or that has an amount, which makes it an effect. `again`: the result of a reroll.
     """
 
     word: Phrased
@@ -46,18 +62,84 @@ class Clause(Struct, frozen=True, eq=False):
     secret: bool = False
     origin: Origin = "script"
     is_given: bool = False
+    again: bool = False
+
+    @property
+    def amount(self) -> Amount | None:
+        """Its number, if that has to be worked out."""
+        last = self.value[-1] if isinstance(self.value, tuple) and self.value else self.value
+        return last if isinstance(last, Amount) and not last.is_roll else None
 
 
 class Lookup(Struct, frozen=True):
+    """`about` is the name of a clock, or the number after a numbered reading."""
+
     word: Reading | Term
     who: Who | None = None
+    about: int | str | None = None
+
+    @property
+    def name(self) -> str:
+        about = self.about
+        return self.word.name + (f" of {quoted(about)}" if isinstance(about, str) else f" {about}" if about else "")
+
+    def __str__(self) -> str:
+        return self.name + (f" of {self.who}" if self.who else "")
+
+
+class Working(Struct, frozen=True):
+    how: Literal["+", "-", "*", "/", "highest", "lowest"]
+    parts: tuple[Figure, ...]
+
+
+class Alike(Struct, frozen=True):
+    """Dice of one size, as they are written. With `at_least`, they count how many show that much."""
+
+    count: Figure
+    sides: Figure
+    explodes: bool = False
+    keep: Literal["sum", "best", "worst"] = "sum"
+    kept: int = 1
+    at_least: Figure | None = None
+
+
+Figure = int | Lookup | Working | Alike
+
+
+def pieces_of(figure: object) -> Iterator[Figure]:
+    """A figure, and all that it is made of."""
+    if isinstance(figure, Figure):
+        yield figure
+    is_dice = isinstance(figure, Alike)
+    for part in (figure.count, figure.sides, figure.at_least) if is_dice else getattr(figure, "parts", ()):  # type: ignore[attr-defined]
+        yield from pieces_of(part)
+
+
+class Amount(Struct, frozen=True, cache_hash=True):
+    """Dice, values or a sum. It is never under `least`. One that `is_roll` is for a system to throw."""
+
+    figure: Figure
+    text: str
+    least: int | None = None
+    is_roll: bool = False
+
+    @property
+    def lookups(self) -> list[Lookup]:
+        return [each for each in pieces_of(self.figure) if isinstance(each, Lookup)]
+
+    @property
+    def has_dice(self) -> bool:
+        return any(isinstance(each, Alike) for each in pieces_of(self.figure))
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Claim(Struct, frozen=True, eq=False):
     """One fact. With a group as `who`, it must hold for `at_least` members (None is all) and `at_most`."""
 
     kind: Literal["compare", "status", "role", "name", "has", "in", "uses", "term", "fact"]
-    subject: Lookup | Term | Fact | int | str
+    subject: Figure | Term | Fact | str
     place: Place
     text: str
     comparison: str = "="
@@ -151,6 +233,15 @@ class Written(Struct, frozen=True, eq=False):
     result: Clause | None = None
 
 
+class Check(Struct, frozen=True, eq=False):
+    """The value of a `check` clause: the terms of its roll, in `words`, and what comes of it."""
+
+    words: str
+    scope: Scope
+    success: Effects = Effects()
+    failure: Effects = Effects()
+
+
 class Option(Struct, frozen=True, eq=False):
     name: str
     who: Who | None
@@ -168,7 +259,7 @@ class Action(Struct, frozen=True, eq=False):
     """An actor's action, or a line of a plugin's own kind. `picks_option` unless it has an approach of its own.
 
     `parts` are its clauses, from which the rest follows. `lines` are those below it in the prep, and `table_lines`
-    those below it in the record of play.
+    those below it in the record of play. `rewritten` is what a reroll came to.
     """
 
     actor: str
@@ -185,6 +276,7 @@ class Action(Struct, frozen=True, eq=False):
     picks_option: bool = True
     lines: tuple[Statement, ...] = ()
     table_lines: tuple[Statement, ...] = ()
+    rewritten: Written | None = None
 
     def misfit_faces(self, sides: int, hint: str) -> Iterator[Problem]:
         """The first written face that such a die does not have, if any."""
@@ -232,12 +324,32 @@ class Block(Struct, frozen=True, eq=False):
         return self.scope.value(name)
 
 
+ENDLESS = 10**19
+"""Stands for the missing end of a row such as `10+`."""
+
+
 class Row(Struct, frozen=True, eq=False):
+    """`branch` is the `if` that it ends in. Only a row of `results` has a `condition`, or is a `success`."""
+
     first: int
     last: int
     name: str
     effects: Effects
     place: Place
+    branch: Branch | None = None
+    condition: Criterion | None = None
+    success: bool = False
+
+    @property
+    def numbers(self) -> str:
+        if self.first == -ENDLESS:
+            return f"{self.last} or less"
+        dash = "-" if self.first >= 0 else " to "
+        return (
+            f"{self.first}+"
+            if self.last == ENDLESS
+            else f"{self.first}{f'{dash}{self.last}' * (self.last > self.first)}"
+        )
 
 
 class Table(Struct, frozen=True, eq=False):
@@ -255,6 +367,15 @@ class Table(Struct, frozen=True, eq=False):
     @property
     def dice(self) -> str:
         return f"{self.count if self.count > 1 else ''}d{self.sides}"
+
+
+class Clock(Struct, frozen=True, eq=False):
+    """`block` has the lines that play when it fills. With `each`, those actors have one of their own."""
+
+    name: str
+    size: int
+    each: Who | None
+    block: Block
 
 
 class Actor(Struct, frozen=True, eq=False):

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from chasedsl.prep.pieces import Actor, Block, Clause, Option, Table, Who
+from chasedsl.prep import core_words as core
+from chasedsl.prep.pieces import Actor, Block, Clause, Clock, Lookup, Option, Table, Who
 from chasedsl.text import key
 
 SETUP, ENDING = 0, -1
@@ -16,7 +17,7 @@ SETUP, ENDING = 0, -1
 class Prep(Struct, frozen=True, eq=False, dict=True):
     """`setup` holds the `rule` blocks too, after the setup itself. `played` is the record of a game, by round.
 
-    `clauses` are those that the state can refer to, by id.
+    `clauses` are those that the state can refer to, by id. `asked` are the values that conditions and amounts read.
     """
 
     title: str
@@ -30,6 +31,9 @@ class Prep(Struct, frozen=True, eq=False, dict=True):
     ending: Block
     played: dict[int, Block]
     clauses: MutableMapping[str, Clause]
+    clocks: dict[str, Clock]
+    results: Table | None
+    asked: set[Lookup]
 
     @cached_property
     def cast(self) -> dict[str, str]:
@@ -81,17 +85,23 @@ class Prep(Struct, frozen=True, eq=False, dict=True):
         limit = self.setting("limit")
         return limit[0] if isinstance(limit, tuple) else limit  # type: ignore[no-any-return]
 
+    def is_everybodys(self, lookup: Lookup) -> bool:
+        """Whether it has one value for the whole chase."""
+        if lookup.word is core.TICKS:
+            return self.clocks[key(str(lookup.about))].each is None
+        return lookup.word is core.ROUND_NUMBER or lookup.word.is_shared(self)
+
     def role_of(self, group: str) -> str | None:
         if group in ("players", "enemies"):
             return "prey" if (self.players == "prey") == (group == "players") else "pursuer"
         return {"prey": "prey", "pursuers": "pursuer"}.get(group)
 
     def covers(self, who: Who | None, actor: str | None) -> bool:
-        """Whether a `for` takes in this actor. Only what has no `for` is about the chase as a whole."""
+        """Whether a `for` can take in this actor. Only what has no `for` is about the chase as a whole."""
         if who is None or actor is None:
             return who is None
-        if who.name:
-            return who.name == actor
+        if who.name or who.names:
+            return who.name == actor or actor in who.names
         return who.group in ("everyone", "actor") or self.role_of(who.group) == self.cast.get(actor)
 
     def offers(self, option: Option, actor: str) -> bool:

@@ -19,7 +19,7 @@ ANYWHERE = ("setup", "actor", "round", "option", "action")
 
 
 _FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    **dict.fromkeys(("name", "help", "group", "of"), (lambda it: isinstance(it, str), "text")),
+    **dict.fromkeys(("name", "help", "plainly", "group", "of"), (lambda it: isinstance(it, str), "text")),
     **dict.fromkeys(("check", "change", "do", "read", "holds"), (lambda it: it is None or callable(it), "a function")),
     **dict.fromkeys(("low", "high", "score"), (lambda it: isinstance(it, int | None), "a whole number")),
     **dict.fromkeys(
@@ -37,8 +37,14 @@ class Shift(int):
 
 
 class Word(Struct, frozen=True, eq=False):
+    """`plainly` is how the sheet says it, with `{}` for each value. One that `yields` leaves its name to any plugin
+    or custom trait that wants it.
+    """
+
     name: str
     help: str
+    plainly: str = ""
+    yields: bool = False
 
     def written_as(self) -> Forms:
         """The forms that make a clause of this word, if any do."""
@@ -151,6 +157,8 @@ class ResultWord(Phrased, kw_only=True, frozen=True, eq=False):
     """A roll's result in words. `score` is what the dice would have scored; without it, the form's number is.
 
     `agrees`: other scores that the words also describe. `chosen`: the words replace such a score.
+    With neither score nor number, it stands for the likeliest throw that has this name as its fact "result", or
+    for "success" and "failure", that is one.
     """
 
     where: Sequence[str] = ("action",)
@@ -161,9 +169,10 @@ class ResultWord(Phrased, kw_only=True, frozen=True, eq=False):
 
 class Reading(Word, kw_only=True, frozen=True, eq=False):
     """A value that conditions can ask for: a number, or one of `words`. Without `read`, a fact of the last roll,
-    and before there is one, `default(chase, actor)`.
+    and before there is one, `default(chase, actor)`. A `numbered` one has a number after its name, in the fact too.
     """
 
+    numbered: bool = False
     read: Callable[[Any, Any], Any] | None = None
     words: Sequence[str] = ()
     seen_by: Audience = "gm"
@@ -201,6 +210,12 @@ class Spellings(Word, kw_only=True, frozen=True, eq=False):
 
     means: Mapping[str, str]
     short: Sequence[str] = ()
+
+
+class TraitList(Word, kw_only=True, frozen=True, eq=False):
+    """A line of the setup, `NAME cool, sharp`, that declares traits like `model`. Its forms say NAME for their own."""
+
+    model: Trait
 
 
 class StatBlock(Word, kw_only=True, frozen=True, eq=False):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
-from chasedsl.prep.pieces import Action, Block, Effects, Option, Row
+from chasedsl.prep.pieces import Action, Amount, Block, Clause, Criterion, Effects, Option, Row, Who
 from chasedsl.prep.prep import Prep
 from chasedsl.problems import ChaseError, Place
-from chasedsl.rules.dice import Dice
+from chasedsl.rules.dice import Handful
 from chasedsl.rules.rolls import Held, Modifier, Prospects, Roll, Sum
 
 T = TypeVar("T")
@@ -48,6 +48,11 @@ class Chase(ABC):
     @abstractmethod
     def acting(self) -> str | None:
         """Whose turn it is."""
+
+    @property
+    @abstractmethod
+    def checking(self) -> bool:
+        """Whether the roll that is being put together or judged is a check's."""
 
     @property
     @abstractmethod
@@ -105,6 +110,10 @@ class Chase(ABC):
         """Whom `opponent` means for this actor."""
 
     @abstractmethod
+    def members(self, who: Who, actor: str | None = None) -> Sequence[str]:
+        """Whom a `{who}` means, as this actor sees it."""
+
+    @abstractmethod
     def has(self, actor: str, condition: str) -> bool:
         """Whether the actor has a condition."""
 
@@ -151,6 +160,21 @@ class Chase(ABC):
     @abstractmethod
     def modifiers(self, actor: str, name: str) -> list[Modifier]:
         """The script's signed terms of this name, and what the plugins' `modifiers` hooks add."""
+
+    @abstractmethod
+    def holds(self, actor: str | None, condition: Criterion, facts: Mapping[str, Any] | None = None) -> bool:
+        """Whether one of the script's conditions holds. With `facts`, as if they were those of the actor's roll."""
+
+    @abstractmethod
+    def ticks(self, actor: str | None, clock: str) -> int | None:
+        """How full a clock is, or None if the actor has no such clock."""
+
+    @abstractmethod
+    def dice(self, actor: str, written: Amount | str, more: int = 0, watch: Sequence[int] = ()) -> Roll | None:
+        """Dice as a script writes them, such as `"highest of d(might)! and d6!"`, or None if they come to no dice.
+
+        `more` dice are added to the first ones, and the throw counts the faces in `watch`.
+        """
 
     @abstractmethod
     def recall(self, actor: str | None, name: str, default: Any = None) -> Any:
@@ -256,8 +280,8 @@ class Chase(ABC):
         """Move the chase in the actor's favour, or against it."""
 
     @abstractmethod
-    def skip(self, actor: str) -> None:
-        """The actor loses its next action."""
+    def skip(self, actor: str, count: int = 1) -> None:
+        """The actor loses its next action, or that many."""
 
     @abstractmethod
     def add_actions(self, actor: str, count: int) -> None:
@@ -298,7 +322,7 @@ class Chase(ABC):
         self,
         actor: str | None,
         purpose: str,
-        dice: Dice | Roll,
+        dice: Handful | Roll,
         *,
         means: Callable[[int], str] = str,
         kind: str = "drew",
@@ -311,8 +335,29 @@ class Chase(ABC):
         """
 
     @abstractmethod
+    def check(
+        self,
+        actor: str,
+        terms: str | Roll | Clause,
+        step: Callable[..., None] | None = None,
+        *args: Any,
+        purpose: str = "",
+        kind: str = "check",
+        line: Action | None = None,
+    ) -> None:
+        """Make a check, such as `"wits + composure"`, and then run `step(chase, actor, result, *args)`.
+
+        A ready-made `Roll` is thrown at once and as it is: no `on check` and no variant changes it. A script can
+        write that one's result on `line`, which is of the plugin's own `kind`.
+        """
+
+    @abstractmethod
     def draw(self, actor: str | None, table: str) -> Row:
         """Roll on one of the script's tables, play the row, and return it."""
+
+    @abstractmethod
+    def play_row(self, actor: str | None, row: Row, *, ticking: bool = True) -> None:
+        """Play a row of `results`. Unless it is `ticking`, it moves no clock."""
 
     @abstractmethod
     def choose(

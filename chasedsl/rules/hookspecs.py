@@ -46,7 +46,7 @@ class Hooks:
 
     @hookspec
     def change_roll(self, chase: Chase, actor: str, roll: Roll) -> Roll | None:
-        """Change the dice that an action is about to throw."""
+        """Change the dice that an action or a check is about to throw. `chase.checking` says which."""
 
     @hookspec
     def change_throw(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Throw | None:

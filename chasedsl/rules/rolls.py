@@ -6,7 +6,7 @@ from typing import Any, Self
 from msgspec import Struct, structs
 
 from chasedsl.prep.pieces import Clause
-from chasedsl.rules.dice import Dice, Throw
+from chasedsl.rules.dice import Handful, Throw
 
 STATUSES = ("running", "caught", "escaped", "prevailed", "out")
 
@@ -70,7 +70,7 @@ class Roll(Handed, frozen=True):
     `says` and `why` are for the GM. The players get the dice, and for their own side, the `sum`.
     """
 
-    dice: Dice
+    dice: Handful
     says: str
     why: str = ""
     plus: int = 0
@@ -85,7 +85,7 @@ class Result(Handed, frozen=True):
     """What a throw means. `progress` is in the actor's favour. `success` says which moment comes, with `moments`.
 
     The engine adds the `throw`, the roll's facts, and who has changed it without saying so. The players see `says`.
-    Of two facts with one name, the later counts.
+    Of two facts with one name, the later counts. Unless it `moves`, the roll was made with `no progress`.
     """
 
     says: str
@@ -95,6 +95,7 @@ class Result(Handed, frozen=True):
     facts: tuple[tuple[str, int | str | None], ...] = ()
     throw: Throw = Throw(0)
     changed_by: str = ""
+    moves: bool = True
 
     def fact(self, name: str) -> Any:
         return dict(self.facts).get(name)
@@ -153,7 +154,7 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("add", "divide", "plus", "progress"), int),
     **dict.fromkeys(("facts", "moments"), tuple),
     "to": int | None,
-    "dice": Dice,
+    "dice": Handful,
     "sum": Sum | None,
 }
 

@@ -251,7 +251,7 @@ def _signed(name: str, before: Any, after: Any) -> Any:
     if isinstance(after, Result) and after.says == before.says and after != before:
         return after.but(changed_by=", ".join(filter(None, (before.changed_by, name))))
     if isinstance(after, Roll) and after.says == before.says:
-        changes = [f"{after.dice.count} dice"] * (after.dice.count != before.dice.count)
+        changes = [f"{after.dice.shape[0]} dice"] * (after.dice.shape[0] != before.dice.shape[0])
         changes += [f"{after.plus - before.plus:+}"] * (after.plus != before.plus)
         return after.but(says=f"{after.says} ({name}: {', '.join(changes)})") if changes else after
     return after

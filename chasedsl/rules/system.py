@@ -36,6 +36,10 @@ class System:
     """The scores that `result` understands, if not all."""
     any_order: bool = False
     """Whether the GM may let someone act ahead of the other side."""
+    has_results: bool = False
+    """Whether it reads a script's `results`."""
+    usual_prey: str = ""
+    """A name for the prey of a script that declares none. Without one, a script must."""
     hooks: type | None = None
     """A class of `@hookspec` methods that the system offers to its variants."""
 
@@ -94,6 +98,10 @@ class System:
         """Put the actor's roll together. None means that the action needs no roll."""
         raise NotImplementedError(f"the rule system {self.name} must define roll()")
 
+    def check(self, chase: Chase, actor: str) -> Roll | None:
+        """Put a check together: by default, as a roll. The terms that hold are then the check's, not the action's."""
+        return self.roll(chase, actor)
+
     def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
         """Say what a throw means, without making it happen."""
         raise NotImplementedError(f"the rule system {self.name} must define result()")
@@ -102,6 +110,9 @@ class System:
         """Make the result happen."""
         if result.progress:
             chase.then(self.gain_ground, actor, result.progress)
+
+    def assist(self, chase: Chase, ally: str, result: Result) -> None:
+        """Someone who `helps` this actor has succeeded."""
 
     def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
         """Move the chase in the actor's favour, or against it if `amount` is negative."""
@@ -119,11 +130,15 @@ class System:
         side = chase.other_side(actor)
         return chase.beside(actor, side) or chase.running(side)
 
-    def quarry(self, chase: Chase, actor: str) -> str:
-        """Whom a pursuer follows when the prey split up: of its opponents, the one whose bar is lowest."""
+    def hindmost(self, chase: Chase, actors: Sequence[str]) -> str:
+        """Which of these, who are on one side, is furthest behind: the one whose bar is lowest."""
         ground = {bar.actor: bar.value for bar in self.bars(chase)}
+        return min(actors, key=lambda name: ground.get(name, 0))
+
+    def quarry(self, chase: Chase, actor: str) -> str:
+        """Whom a pursuer follows when the prey split up: the hindmost of its opponents."""
         prey = [name for name in chase.opponents(actor) if chase.is_running(name)] or chase.running("prey")
-        return min(prey, key=lambda name: ground.get(name, 0))
+        return self.hindmost(chase, prey)
 
     def term_changed(self, chase: Chase, actor: str | None, name: str) -> None:
         """An effect has changed a term, for an actor or for all."""

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from chasedsl.prep import core_words as core
-from chasedsl.prep.pieces import Block, Table
+from chasedsl.prep.pieces import Block, Clock, Table
 from chasedsl.prep.prep import ENDING, SETUP
-from chasedsl.problems import ChaseError, Place, Problem, fault
+from chasedsl.prep.words import BlockKind, Effect
+from chasedsl.problems import ChaseError, Place, Problem, Source, fault
 from chasedsl.rules.plugins import Plugin
 from chasedsl.rules.rulebook import Rulebook, blaming
-from chasedsl.script.blocks.actors import actor_names, custom_traits, declared_name, merged_actors, overlaid
+from chasedsl.script.blocks.actors import actor_names, declared_name, merged_actors, overlaid
 from chasedsl.script.blocks.block import BlockReader
+from chasedsl.script.blocks.clocks import read_clock
 from chasedsl.script.blocks.outline import Outline, Section
+from chasedsl.script.blocks.own_words import own_words
 from chasedsl.script.blocks.skills import new_skills, not_yet_read
-from chasedsl.script.blocks.tables import number_range, read_table
+from chasedsl.script.blocks.tables import number_range, read_results, read_table
 from chasedsl.script.blocks.tidy import tidied, with_plain_stats
 from chasedsl.script.clauses.hints import Hints
 from chasedsl.script.clauses.reader import Reader, TooManyProblems
@@ -23,9 +26,9 @@ from chasedsl.script.echoes import first_causes, sound_warnings
 from chasedsl.script.review import review
 from chasedsl.script.scenario import Scenario
 from chasedsl.syntax.keywords import ACTOR_KINDS, PLAYED_KINDS
-from chasedsl.syntax.lines import declares_trait, place_of
+from chasedsl.syntax.lines import Token, declares_trait, place_of
 from chasedsl.syntax.parse import MOST_PROBLEMS
-from chasedsl.text import key
+from chasedsl.text import key, quoted
 
 
 def draft(outline: Outline, rules: Rulebook, local: Sequence[Plugin] = ()) -> tuple[Scenario, list[Problem]]:
@@ -66,8 +69,9 @@ def _made_ready(
         reader.problems = problems
         return reader
 
-    vocabulary = vocabulary_of(rules)
-    if custom := list(custom_traits(outline, vocabulary, problems)):
+    vocabulary, outline = vocabulary_of(rules), _with_prey(outline, rules.system.usual_prey)
+    custom, outline = own_words(outline, vocabulary, problems)
+    if custom:
         vocabulary = Vocabulary(rules.parts, custom)
     names = actor_names(outline, vocabulary)
     reader = reader_of(vocabulary)
@@ -79,6 +83,15 @@ def _made_ready(
     if skills := list(new_skills(reader, stats, others)):
         reader = reader_of(Vocabulary(rules.parts, custom, skills))
     return reader, replace(outline, sections=tuple(tidied(reader, section) for section in sections))
+
+
+def _with_prey(outline: Outline, name: str) -> Outline:
+    kinds = {section.kind for section in outline.sections}
+    if not name or "prey" in kinds or "pursuer" not in kinds:
+        return outline
+    place = Place(Source("", "", ""))
+    prey = Section("prey", (Token("text", quoted(name), name, place),), place, [])
+    return replace(outline, sections=(*outline.sections, prey))
 
 
 def build(outline: Outline, rules: Rulebook, local: Sequence[Plugin] = ()) -> Scenario:
@@ -101,6 +114,8 @@ class _Builder:
         self.single: dict[str, Block] = {}
         self.sections: list[Block] = []
         self.tables: dict[str, Table] = {}
+        self.clocks: dict[str, Clock] = {}
+        self.results: Table | None = None
         self.setup_block: Block | None = None
 
     def add(self, section: Section) -> None:
@@ -118,6 +133,10 @@ class _Builder:
             )
         elif kind in PLAYED_KINDS:
             self._played(section)
+        elif kind == "results":
+            self._results(section)
+        elif self.reader.vocabulary.of_kind(BlockKind).get(kind) is core.CLOCK:
+            self._clock(section)
         elif kind == "round":
             self._round(section)
         elif kind in ("setup", "every round", "ending"):
@@ -144,13 +163,29 @@ class _Builder:
             message = f"this is already written, on {first.place.seen_from(block.place)}"
             raise fault(message, block.place, "move these lines there")
 
+    def _results(self, section: Section) -> None:
+        system = self.reader.hints.rules.system
+        if not system.has_results:
+            hint = 'it says itself what a roll means; "chase rules" lists the systems'
+            raise fault(f"rules {system.name} has no use for results", section.place, hint)
+        first, self.results = self.results, read_results(self.reader, section)
+        if first:
+            raise fault(
+                f"there are already results, on {first.place.seen_from(section.place)}", section.place, "keep one"
+            )
+
+    def _clock(self, section: Section) -> None:
+        clock = read_clock(self.reader, section)
+        if (first := self.clocks.setdefault(key(clock.name), clock)) is not clock:
+            message = f'there is already a clock "{clock.name}", on {first.block.place.seen_from(section.place)}'
+            raise fault(message, section.place, "give it another name")
+
     def _unnamed(self, section: Section) -> None:
-        if section.kind == "setup" and section.place.source is not self.start.source:
-            self._included_setup(section)
-        elif section.kind == "setup":
+        if section.kind == "setup":
+            self._check_included(section)
             if self.setup_block is None:
-                own = (s for s in self.outline.sections if s.kind == "setup" and s.place.source is self.start.source)
-                self.setup_block = self._read(replace(self.setup, lines=[line for s in own for line in s.lines]))
+                lines = [line for each in self.outline.sections if each.kind == "setup" for line in each.lines]
+                self.setup_block = self._read(replace(self.setup, lines=lines))
         elif (block := self._read(section)) is not (first := self.single.setdefault(section.kind, block)):
             message = f'there is already an "{section.kind}" block, on {first.place.seen_from(block.place)}'
             raise fault(message, block.place, "move these lines there")
@@ -158,13 +193,15 @@ class _Builder:
             hint = "put a colon before its first clauses"
             raise fault(f'"{section.kind}" takes no name or number', place_of(section.head), hint)
 
-    def _included_setup(self, section: Section) -> None:
-        for line in section.lines:
-            with self.reader.collecting():
-                words = [self.reader.clause(phrase, "setup").word for phrase in line.clauses if line.shape == "plain"]
-                if line.shape != "broken" and set(words) != {core.CUSTOM_TRAIT}:
-                    hint = 'to share terms and on lines, put them under a header such as: rule "House rules"'
-                    raise fault("an included file's setup can hold only custom traits", line.place, hint)
+    def _check_included(self, section: Section) -> None:
+        for line in section.lines if section.place.source is not self.start.source else ():
+            if line.shape not in ("plain", "on", "broken") or any(
+                isinstance(self.reader.word_of(phrase), Effect) for phrase in line.clauses if line.shape == "plain"
+            ):
+                hint = "what happens belongs in the chase itself, or in a scene"
+                self.reader.problems.append(
+                    Problem("an included file's setup holds only settings and on lines", line.place, hint)
+                )
 
     def _round(self, section: Section) -> None:
         head = section.head
@@ -216,12 +253,16 @@ class _Builder:
             self.single.get("ending") or Block("ending", "", self.start),
             self.played,
             self.reader.mentions.clauses,
+            self.clocks,
+            self.results,
+            {lookup for lookup, _, _ in self.reader.mentions.lookups},
             rules,
             self.reader.vocabulary,
             self.reader.names,
             self.outline,
             self.reader.mentions,
             self.reader.improvised,
+            self.reader.figures,
             [],
         )
 

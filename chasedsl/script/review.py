@@ -14,7 +14,7 @@ from chasedsl.script.clauses.vocabulary import example
 from chasedsl.script.scenario import Scenario
 from chasedsl.syntax.keywords import ACTOR_KINDS
 from chasedsl.syntax.lines import place_of
-from chasedsl.text import did_you_mean, key, listed, quoted
+from chasedsl.text import cited, did_you_mean, key, listed, quoted
 
 
 def review(scenario: Scenario, *, sound: bool) -> Iterator[Problem]:
@@ -29,7 +29,7 @@ def review(scenario: Scenario, *, sound: bool) -> Iterator[Problem]:
     yield from _second_actions(scenario)
     yield from _moments_by_role(scenario)
     yield from _strays(scenario)
-    if scenario.sides["prey"] and (scenario.sides["pursuer"] or scenario.setting("limit")):
+    if scenario.sides["prey"] and (scenario.sides["pursuer"] or scenario.setting("limit") or scenario.clocks):
         yield from scenario.rules.gather("check_script", scenario=scenario)
     if sound and not lost:
         yield from _unused(scenario)
@@ -39,6 +39,7 @@ def dead_ends(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
     """The names, in a script or in what is typed at the table, that lead nowhere."""
     yield from _actors(scenario, mentions)
     yield from _references(scenario, mentions)
+    yield from _values(scenario, mentions)
     yield from _effects_by_role(scenario, mentions)
 
 
@@ -58,7 +59,7 @@ def _sides(scenario: Scenario, sound: bool) -> Iterator[Problem]:
     if sound and all(scenario.actors[name].joins for name in scenario.sides["prey"]):
         hint = "add one, like this: prey Mira; those who race against the clock are prey too"
         yield Problem("this chase has no prey", place, hint)
-    elif sound and scenario.is_race and not scenario.setting("limit"):
+    elif sound and scenario.is_race and not scenario.setting("limit") and not scenario.clocks:
         hint = "add one, like this: pursuer Mira; or for a race against the clock: limit 5 rounds then caught"
         yield Problem("this chase has no pursuer", place, hint)
     elif sound and scenario.is_race and scenario.players == "pursuer":
@@ -83,7 +84,9 @@ def _actors(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
             yield Problem(f'this chase does not say who the "{who}" are', place, hint)
     for who, place in mentions.uncounted:
         role = scenario.role_of(who.group)
-        if role is None or len(scenario.sides[role]) > 1:
+        if who.names:
+            yield Problem(f'"{who}" are several', place, "write it for each of them")
+        elif role is None or len(scenario.sides[role]) > 1:
             yield Problem(f'"{who}" are several, so say how many', place, f'write "any {who}" or "all {who}" first')
     for word, place, hint in mentions.actorless:
         if not word.is_shared(scenario):
@@ -91,6 +94,27 @@ def _actors(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
     for clause in mentions.balances:
         if scenario.cast.get(clause.value[0]) == "pursuer":
             yield Problem(f"a balance is about a prey, and {clause.value[0]} is a pursuer", clause.place)
+
+
+def _values(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
+    for lookup, place, concerned in dict.fromkeys(mentions.lookups):
+        clock = scenario.clocks.get(key(str(lookup.about))) if lookup.word is core.TICKS else None
+        if lookup.word is core.TICKS and clock is None:
+            if concerned is not False or not any(
+                each[0] == "clock" and each[2].line == place.line for each in mentions.references
+            ):
+                yield _no_clock(scenario, str(lookup.about), place)
+        elif concerned is False and lookup.who is None and not scenario.is_everybodys(lookup):
+            hint = f'name the actor, like this: "{lookup.name} of NAME", or "expect NAME: …"'
+            hint = 'each has this clock, so say whose: add "for NAME", or in a condition, "of NAME"' if clock else hint
+            yield Problem(f"{cited(lookup.name)} needs an actor, and none is concerned here", place, hint)
+
+
+def _no_clock(scenario: Scenario, name: str, place: Place) -> Problem:
+    known = (clock.name for clock in scenario.clocks.values())
+    return Problem(
+        f'there is no clock "{name}"', place, did_you_mean(name, known, f'add it: clock "{name}" 4: effects')
+    )
 
 
 def _effects_by_role(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
@@ -124,7 +148,9 @@ def _references(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
         "place": {key(block.title): block.title for block in (*titled, *scenario.sections)},
     }
     for kind, name, place, _ in mentions.references:
-        if kind in known and key(name) not in known[kind]:
+        if kind == "clock" and key(name) not in scenario.clocks:
+            yield _no_clock(scenario, name, place)
+        elif kind in known and key(name) not in known[kind]:
             header = "scene" if kind == "place" else kind
             hint = did_you_mean(name, known[kind].values(), f'add it, under the header: {header} "{name}"')
             if kind == "scene" and (other := next((s for s in scenario.sections if key(s.title) == key(name)), None)):
@@ -203,6 +229,10 @@ def _unused(scenario: Scenario) -> Iterator[Problem]:
             forms = (example(form.text) for form in scenario.vocabulary.forms if "{table}" in form.text)
             hint = f"use it with: {listed(dict.fromkeys(forms), 'or')}".replace('"Table"', quoted(table.name))
             yield Problem(f'nothing draws from the table "{table.name}"', table.place, hint, warning=True)
+    for name, clock in scenario.clocks.items():
+        if ("clock", name) not in named and clock.block.place.source is main:
+            hint = f"move it with: tick {quoted(clock.name)}"
+            yield Problem(f'nothing ticks the clock "{clock.name}"', clock.block.place, hint, warning=True)
     given = {key(name): name for kind, name, _, _ in references if kind == "condition"}
     given |= {name: word.name for name, word in scenario.vocabulary.of_kind(Condition).items()}
     # A table that a plugin draws from may give its rows' names as conditions.

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from chasedsl.prep.core_words import MAY
 from chasedsl.prep.pieces import Effects
 from chasedsl.prep.prep import Prep
 from chasedsl.problems import Problem
 from chasedsl.rules.rulebook import Rulebook
 from chasedsl.script.blocks.outline import Outline
+from chasedsl.script.clauses.amounts import Figures
 from chasedsl.script.clauses.mentions import Mentions
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import Vocabulary
@@ -23,6 +25,7 @@ class Scenario(Prep, frozen=True, eq=False, dict=True):
     outline: Outline
     mentions: Mentions
     improvise: Callable[[str], Effects]
+    figures: Figures
     warnings: list[Problem]
 
     @cached_property
@@ -32,6 +35,10 @@ class Scenario(Prep, frozen=True, eq=False, dict=True):
     @cached_property
     def choosers(self) -> str | None:
         return self.rules.system.choosers(self)
+
+    @cached_property
+    def has_offers(self) -> bool:
+        return any(clause.word is MAY for clause in self.clauses.values())
 
     @cached_property
     def memo(self) -> dict[Any, Any]:

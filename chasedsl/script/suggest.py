@@ -23,12 +23,14 @@ from chasedsl.prep.words import (
 from chasedsl.rules.rolls import STATUSES
 from chasedsl.script.clauses.vocabulary import Form, Part
 from chasedsl.script.scenario import Scenario
-from chasedsl.syntax.keywords import ACTOR_KINDS
+from chasedsl.syntax.keywords import ACTOR_KINDS, TABLE_KINDS
 from chasedsl.syntax.lines import spelt
 from chasedsl.text import key, quoted
 
 _CLOSED_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|“[^“”]*”')
-_TAIL = re.compile(r".*\s(?:for|of|and|or|not|if|any|all|stakes)\s+(.*)|.*[(<=>]\s*(.*)", re.IGNORECASE | re.DOTALL)
+_TAIL = re.compile(
+    r".*\s(?:for|of|and|or|not|if|any|all|stakes|check)\s+(.*)|.*[(<=>]\s*(.*)", re.IGNORECASE | re.DOTALL
+)
 _HEADERS = ("pursuer ", "prey ", "actor ", "round ", "every round", 'scene "', 'table "', 'rule "', "setup", "ending")
 _MOST_SPELLINGS = 600
 
@@ -55,14 +57,22 @@ def suggestions(scenario: Scenario, block: str, typed: str, options: Iterable[st
     after = start + tail.start(tail.lastindex or 0) - 1 if tail else start
     joiner = key(outside[:after]).rpartition(" ")[2] if tail else ""
     found: Iterable[Suggestion]
-    if joiner in ("for", "of", "any", "all"):
+    if key(outside[:after]).endswith("ticks of"):
+        found = (Suggestion(quoted(name), "a clock") for name in words.texts["clock"])
+    elif joiner in ("for", "of", "any", "all"):
         found = words.whos()
+    elif joiner == "check":
+        found = (*words.terms_of_a_roll(), *words.actors(": "))
     elif first == "expect" or (first in ("if", "on") and not has_colon and (first == "if" or tail)):
         after = after if tail or start else outside.lower().index(first) + len(first)
         found = words.facts()
     elif first == "on" and not has_colon and " " in outside.lstrip():
         found, after = words.moments(""), outside.lower().index("on") + 2
-    elif tail or (first in ("if", "on", "else") and has_colon) or (block == "table" and has_colon):
+    elif (
+        tail
+        or (first in ("if", "on", "else") and has_colon)
+        or ((block in TABLE_KINDS or first == "clock") and has_colon)
+    ):
         found = words.clauses("effects")
     else:
         found = words.at_start(block) if not start else words.clauses(_where(first, has_colon, block, scenario))
@@ -99,6 +109,7 @@ class _Words:
             "table": [table.name for table in scenario.tables.values()],
             "scene": [block.title for block in scenario.destinations.values()],
             "option": options,
+            "clock": [clock.name for clock in scenario.clocks.values()],
             "condition": conditions,
             "tested": conditions,
         }
@@ -110,7 +121,7 @@ class _Words:
 
     def whos(self) -> Iterator[Suggestion]:
         yield from self.actors()
-        for group in core.GROUPS:
+        for group in (*core.GROUPS, "ally"):
             if self.scenario.players or group not in ("players", "enemies"):
                 yield Suggestion(group, "a group", "keyword")
 
@@ -120,7 +131,9 @@ class _Words:
     def facts(self) -> Iterator[Suggestion]:
         yield from self.actors()
         for name, word in (*self.vocabulary.askable.items(), *self.vocabulary.of_kind(Fact).items()):
-            if isinstance(word, Reading | Trait | Flag | Fact):
+            if word is core.TICKS:
+                yield from (Suggestion(f"ticks of {quoted(each)}", word.help) for each in self.texts["clock"])
+            elif isinstance(word, Reading | Trait | Flag | Fact):
                 yield from (Suggestion(f"{name} is {each}", word.help) for each in getattr(word, "words", ()))
                 yield Suggestion(name, word.help)
         yield from (Suggestion(f"in {quoted(title)}", "a place") for title in self.texts["scene"])
@@ -136,7 +149,7 @@ class _Words:
         if where == "round" or block == "live":
             yield from self.actors(": ")
             yield from (Suggestion(f"{name} ", word.help) for name, word in self.vocabulary.of_kind(LineKind).items())
-        if block != "table":
+        if block not in TABLE_KINDS:
             yield from self.clauses(where)
         starters = {
             "round": ("if ", "else: ", "on ", "then", "expect ", 'option "'),
@@ -148,8 +161,10 @@ class _Words:
             "action": ("pursuer ", "prey ", "if ", "on "),
         }
         headers = () if block == "live" else (*_HEADERS, *(f'{kind} "' for kind in self.vocabulary.of_kind(BlockKind)))
+        headers += ("results",) * (self.scenario.rules.system.has_results and block != "live")
         yield from (
-            Suggestion(word, "", "keyword") for word in (*(starters[where] if block != "table" else ()), *headers)
+            Suggestion(word, "", "keyword")
+            for word in (*(starters[where] if block not in TABLE_KINDS else ()), *headers)
         )
 
     def clauses(self, where: str) -> Iterator[Suggestion]:
@@ -158,6 +173,10 @@ class _Words:
                 yield from (Suggestion(text, form.word.help) for text in self._spellings(form))
         if where in ("action", "option"):
             yield from (each for each in self.moments("on ") if not each.text.startswith("on round"))
+
+    def terms_of_a_roll(self) -> Iterator[Suggestion]:
+        for form in (each for each in self.vocabulary.forms if isinstance(each.word, Term) and each.word.approach):
+            yield from (Suggestion(text, form.word.help) for text in self._spellings(form))
 
     def _spellings(self, form: Form) -> Iterator[str]:
         """The form up to the first thing that the GM must make up, with every name that could stand in it."""
@@ -179,14 +198,26 @@ class _Words:
         return (" ".join(words) + ending for words in islice(product(*choices), _MOST_SPELLINGS) if words)
 
     def _fillings(self, slot: str) -> list[str]:
-        if slot == "actor":
-            return list(self.names)
+        if slot in ("actor", "who"):
+            return [*self.names, *["ally"] * (slot == "who")]
         return [quoted(name) for name in self.texts[slot]] if slot in self.texts else list(self.vocabulary.groups[slot])
 
 
 def _is_open(part: Part) -> bool:
     return bool(
-        {"number", "signed", "amount", "numbers", "percent", "words", "effects", "text"}.intersection(part.slots)
+        {
+            "number",
+            "signed",
+            "amount",
+            "numbers",
+            "percent",
+            "words",
+            "effects",
+            "text",
+            "terms",
+            "die",
+            "dice",
+        }.intersection(part.slots)
     )
 
 

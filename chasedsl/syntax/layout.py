@@ -70,14 +70,16 @@ def _pieces(text: str, start: str) -> tuple[list[str], str]:
     written, kinds = text[: len(text) - len(comment)], [kind for kind, _ in tokens]
     is_marked = _SPACE.sub("", written) != _SPACE.sub("", "".join(word for _, word in tokens))
     is_marked |= any(kind == "COMMA" and word != "," for kind, word in tokens)
+    is_marked |= any(kind == "IN_FACT" and word[0] == "(" for kind, word in tokens)
     if is_marked or kinds.count("COLON") > 1 or not _PASTED.isdisjoint(kinds):
         return [written.strip()], comment.rstrip()
     pieces, glued = [""], True
     for number, (kind, word) in enumerate(tokens):
         word = keyword(word) if kind in STARTERS else " ".join(word.split()) if kind == "DURATION" else word
+        glued |= word == "+" and bool(re.search(r"d[0-9]+!?$", pieces[-1])) and f"{tokens[number - 1][1]}+" in text
         pieces[-1] += word if glued or kind in ("COMMA", "COLON", "_CLOSE") or word == "." else f" {word}"
         following = tokens[number + 1][1] if number + 1 < len(tokens) else ""
-        glued = kind in ("_OPEN", "COMMA") or (word == "+" and following.isdigit())
+        glued = kind in ("_OPEN", "COMMA") or (word == "+" and (following.isdigit() or f"+{following}" in text))
         pieces += [""] * (kind == "COMMA" and bool(following))
     return pieces, comment.rstrip()
 

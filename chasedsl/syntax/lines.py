@@ -1,12 +1,16 @@
 """A script's lines as the grammar sees them, before any word has a meaning."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
 from chasedsl.problems import Place, Source
 from chasedsl.text import key, quoted
+
+_DICE = re.compile(r"[-0-9*]*d(?:[0-9%][-0-9d!*/]*|!)?")
 
 TokenKind = Literal[
     "word", "number", "signed", "percent", "text", "plus", "compare", "for", "duration", "colon", "aside", "odd"
@@ -42,7 +46,8 @@ class Line(Struct, frozen=True):
 
     `keyword` is the word that starts it, and `head` what stands between that and the colon or the condition.
     `tests` is the condition of `if` or `on`, or the facts of `expect`. `text` is what a `>` line or a plain row says.
-    `number_sign` is a comment that might have been meant as part of a name. `secret` is for a header.
+    `number_sign` is a comment that might have been meant as part of a name. `secret` is for a header,
+    and `branch` is the `if` that a row ends in.
     """
 
     shape: LineShape
@@ -54,6 +59,7 @@ class Line(Struct, frozen=True):
     text: str = ""
     number_sign: Place | None = None
     secret: bool = False
+    branch: "Line | None" = None
 
 
 class Script(Struct, frozen=True, eq=False):
@@ -71,7 +77,22 @@ def keys_of(phrase: Phrase) -> tuple[str, ...]:
 
 
 def spelt(phrase: Iterable[Token]) -> str:
-    return "".join([token.raw if token.kind == "colon" else f" {token.raw}" for token in phrase]).lstrip()
+    """With single spaces, except in the likes of `(skill)d6` and `+2d6`."""
+    tokens = list(phrase)
+    gaps = ["" if _touch(one, other) else " " for one, other in pairwise(tokens)]
+    return "".join([gap + token.raw for gap, token in zip(["", *gaps], tokens, strict=False)])
+
+
+def _touch(one: Token, other: Token) -> bool:
+    if other.kind == "colon" or one.place.column + one.place.length != other.place.column:
+        return other.kind == "colon"
+    if one.kind == "plus":
+        return one.place.source.lines[one.place.line - 1][one.place.column - 2].isspace() or is_dice(other)
+    return (is_dice(one) or is_dice(other) or other.raw == "!" or one.key == "-") and one.kind != "colon"
+
+
+def is_dice(token: Token) -> bool:
+    return token.kind in ("word", "odd") and bool(_DICE.fullmatch(token.key))
 
 
 def words_at(words: str, place: Place, kind: TokenKind = "word") -> Phrase:
@@ -134,12 +155,12 @@ def split_at(phrase: Phrase, word: str) -> list[Phrase]:
 
 def declares_trait(phrase: Phrase) -> bool:
     """Whether a clause could be a `custom trait`. That must be known before any clause can be read."""
-    keys = keys_of(phrase[:2])
-    return keys[0] == "custom" or keys == ("public", "custom")
+    return next((each for each in keys_of(phrase[:3]) if each not in ("public", "shared")), "") == "custom"
 
 
 def own_header(start: Phrase, kinds: Collection[str]) -> str:
     """The plugin's kind of block that a line opens. A number alone after its word is no title."""
+    start = start[len(start) > 2 and keys_of(start[:1]) == ("secret",) :]
     keys = keys_of(start)
     for kind in kinds:
         title = start[len(kind.split()) :]

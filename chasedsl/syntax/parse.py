@@ -7,6 +7,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from chasedsl.problems import ChaseError, Place, Problem, Source
+from chasedsl.syntax.keywords import TABLE_KINDS
 from chasedsl.syntax.lines import Line, Phrase, Script, Token, place_of, spelt
 from chasedsl.syntax.reading import LineReader, starter, with_dice_joined
 from chasedsl.text import quoted
@@ -16,7 +17,7 @@ MOST_PROBLEMS = 100
 _BREAKS = "\r\v\f\x1c-\x1e\x85\u2028\u2029"
 _QUOTED = r'"(?:\\.|[^"\\])*+"|[“„][^“”„]*+[“”]'
 _SOFT_LINE = rf"([ \t]*+>[^{_BREAKS}]*+|(?:{_QUOTED}|#[^{_BREAKS}]*+|\\?[^{_BREAKS}])*+)[{_BREAKS}]"
-_ROW = re.compile(r"[\s*•●◦▪-]*[0-9|]")
+_ROW = re.compile(r"[\s*•●◦▪−–-]*[0-9|]")
 _SURE_ROW = re.compile(r"\s*(?:\||[0-9]+(?:[-–][0-9]+)?(?:[.):]|\s+[-–—])\s+[^\s0-9])")
 _HEADING = re.compile(r"\s*#{2,}\s+\**(?:round|turn)\s+[0-9]", re.IGNORECASE)
 _DASH_AND_NUMBER = re.compile(r"\s*[-–—]\s+[0-9]")
@@ -75,7 +76,7 @@ class _Gatherer:
         self.comma = reader.comma
         if line:
             self.lines.append(line)
-            self.in_table = line.keyword == "table" or (self.in_table and line.shape in ("row", "broken"))
+            self.in_table = line.keyword in TABLE_KINDS or (self.in_table and line.shape in ("row", "broken"))
 
     def _stray_row(self, place: Place) -> None:
         """One message for all the rows, and for the line above them if that was meant as their title."""
@@ -130,4 +131,6 @@ def _stray_comma(comma: Place) -> Problem:
 def _continued(line: Line, more: tuple[Phrase, ...]) -> Line:
     if line.shape == "expect":
         return replace(line, tests=line.tests + more)
+    if line.branch:
+        return replace(line, branch=_continued(line.branch, more))
     return replace(line, clauses=with_dice_joined(line.clauses + more))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from importlib.util import cache_from_source
+from pathlib import Path
 from typing import Any, cast
 
 import lark
@@ -21,7 +23,8 @@ _PLAIN_WORD = re.compile(r"[a-z0-9'.\- ]+")
 _ESCAPE = re.compile(r'\\(["\\“”])')
 _COMPARISONS = {sign: sign for sign in ("<", ">", "=", "<=", ">=", "!=")} | {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _LONGEST_NUMBER = 18
-_MARKS: dict[str, TokenKind] = {"COLON": "colon", "FOR": "for", "ASIDE": "aside"}
+_MARKS: dict[str, TokenKind] = {"COLON": "colon", "FOR": "for"}
+_STARTS = (("line", "more"), ("row", "cell"), ("amount",))
 STARTERS = {"HEADER", "DIRECTIVE", "IF", "ELSE", "ON", "THEN", "EXPECT", "OPTION"}
 
 
@@ -34,8 +37,11 @@ class _Trusting(lark.lexer.ContextualLexer):
 
 
 @cache
-def _parser(for_rows: bool) -> tuple[lark.Lark, list[lark.Token]]:
-    """Rows have a parser of their own, so that a script with no table starts sooner."""
+def _parser(start: str) -> tuple[lark.Lark, list[lark.Token]]:
+    """Rows and amounts have parsers of their own, made when first needed. Each is kept beside the bytecode."""
+    starts = next(each for each in _STARTS if start in each)
+    if start != starts[0]:
+        return _parser(starts[0])
     comments: list[lark.Token] = []
     # If interegular is installed, Lark checks even its own grammar with it, which doubles the start-up.
     checking, lark.lexer.has_interegular = lark.lexer.has_interegular, False
@@ -43,7 +49,8 @@ def _parser(for_rows: bool) -> tuple[lark.Lark, list[lark.Token]]:
         parser = lark.Lark(
             GRAMMAR,
             parser="lalr",
-            start=["row"] if for_rows else ["line", "more"],
+            start=list(starts),
+            cache=str(Path(cache_from_source(__file__)).with_name(f"{start}.parser")),
             maybe_placeholders=False,
             lexer_callbacks={"COMMENT": comments.append},
             _plugins={"ContextualLexer": _Trusting},
@@ -55,7 +62,7 @@ def _parser(for_rows: bool) -> tuple[lark.Lark, list[lark.Token]]:
 
 def lexed(text: str, start: str) -> tuple[list[tuple[str, str]], str]:
     """The kinds and spellings of a good line's tokens, punctuation and all, and its comment."""
-    parser, comments = _parser(start == "row")
+    parser, comments = _parser(start)
     comments.clear()
     tokens = [(token.type, token.value) for token in parser.parse_interactive(text, start).iter_parse()]
     return tokens, comments[-1].value if comments else ""
@@ -63,16 +70,27 @@ def lexed(text: str, start: str) -> tuple[list[tuple[str, str]], str]:
 
 def starter(text: str) -> str:
     try:
-        return str(next(_parser(False)[0].parse_interactive(text, "line").iter_parse()).type)
+        return str(next(_parser("line")[0].parse_interactive(text, "line").iter_parse()).type)
     except lark.UnexpectedInput:
         return ""
+
+
+def amount_tree(text: str) -> lark.Tree[Any] | None:
+    try:
+        return _parser("amount")[0].parse(f"({text})", start="amount")
+    except lark.UnexpectedInput:
+        return None
 
 
 def with_dice_joined(clauses: Iterable[Phrase]) -> tuple[Phrase, ...]:
     """`rolled 8, 3, 10` is one clause."""
     joined: list[list[Token]] = []
     for clause in clauses:
-        if joined and joined[-1][0].key in ("rolled", "drew") and all(token.kind == "number" for token in clause):
+        if (
+            joined
+            and joined[-1][0].key in ("rolled", "rerolled", "drew")
+            and all(token.kind == "number" for token in clause)
+        ):
             joined[-1] += clause
         else:
             joined.append(list(clause))
@@ -147,7 +165,7 @@ class LineReader:
         """In Markdown, the columns are the numbers, the name and the effects."""
         children = self._tree(text, "row").children
         tokens = [child for child in children if isinstance(child, lark.Token)]
-        clauses = [phrase for tree in children if isinstance(tree, lark.Tree) and (phrase := self._phrase(tree))]
+        line = self._does(children)
         cells: list[lark.Token | None] = []
         for token in tokens:
             if token.type in ("BAR", "FACES", "PROSE"):
@@ -160,12 +178,23 @@ class LineReader:
             raise fault("a table has three columns at most", self.place(extra.column or 1), "numbers, name, effects")
         if effects:
             reader = LineReader(self.source, self.number, self.offset + (effects.column or 1) - 1)
-            trees = reader._tree(effects.strip("`–—- ") and effects.replace("`", " "), "more").children
-            clauses = [phrase for tree in trees if isinstance(tree, lark.Tree) and (phrase := reader._phrase(tree))]
+            line = reader._does(reader._tree(effects.strip("`–—- ") and effects.replace("`", " "), "cell").children)
         first = faces or tokens[0]
         place, written = self.place(first.column or 1, len(first.rstrip())), _unmarked(first)
         head = (Token("word", written, key(written), place),)
-        return Line("row", place, head=head, clauses=with_dice_joined(clauses), text=_unmarked(name or ""))
+        return replace(line, place=place, head=head, text=_unmarked(name or ""))
+
+    def _does(self, children: list[Any], shape: LineShape = "row") -> Line:
+        """A row's condition, its clauses, and the `if` that it ends in."""
+        trees = [child for child in children if isinstance(child, lark.Tree)]
+        phrases = (self._phrase(tree) for tree in trees if tree.data == "clause")
+        return Line(
+            shape,
+            self.place(children[0].column, len(children[0])) if shape == "if" else self.place(1),
+            tests=tuple(self._test(tree, 0) for tree in trees if tree.data == "condition"),
+            clauses=with_dice_joined(filter(None, phrases)),
+            branch=next((self._does(tree.children, "if") for tree in trees if tree.data == "branch"), None),
+        )
 
     def salvaged(self, text: str, problem: Problem) -> Line:
         """Enough of a bad line to keep the lines below from being blamed too: its header, or whose action it is."""
@@ -180,7 +209,7 @@ class LineReader:
         return replace(line, text="broken") if line and line.shape == "labelled" else Line("broken", problem.place)
 
     def _tree(self, text: str, start: str) -> lark.Tree[Any]:
-        parser, comments = _parser(start == "row")
+        parser, comments = _parser(start)
         comments.clear()
         try:
             return parser.parse(text, start=start)
@@ -198,7 +227,7 @@ class LineReader:
         self.comma = self.place(last.column or 1) if isinstance(last, lark.Token) and last == "," else None
 
     def _number_sign(self, text: str) -> Place | None:
-        for comment in _parser(False)[1]:
+        for comment in _parser("line")[1]:
             column = comment.column or 1
             if comment[1:2].isdigit() and text[: column - 1].rstrip()[-1:] not in ',:"”':
                 return self.place(column, 2)
@@ -233,9 +262,11 @@ class LineReader:
         raw: str = found.value
         place = self.place(found.column or 1, len(raw))
         if raw[0] in '"“”„':
-            return Token("text", raw, _ESCAPE.sub(r"\1", raw[1:-1]), place)
+            return Token("text", raw, unquoted(raw), place)
         if raw in _COMPARISONS:
             return Token("compare", raw, _COMPARISONS[raw], place)
+        if raw[0] == "(":
+            return Token("aside", raw, key(raw), place)
         if found.type in _MARKS or raw == "+":
             return Token(_MARKS.get(found.type, "plus"), raw, key(raw), place)
         if raw[0] in "●•⬤○◯":
@@ -252,6 +283,10 @@ class LineReader:
             return Token("percent", raw, word, place)
         is_plain = word == "%" or _PLAIN_WORD.fullmatch(word) or (word and all(map(is_letter, raw)))
         return Token("word" if is_plain else "odd", raw, word, place)
+
+
+def unquoted(text: str) -> str:
+    return _ESCAPE.sub(r"\1", text[1:-1])
 
 
 def dots_in(text: str) -> int:

@@ -25,6 +25,7 @@ class Narrator:
         self.acting: str | None = None
         self.last_action: e.ActionStarted | None = None
         self.drawn = ""
+        self.has_rolled = False
 
     def copy(self) -> "Narrator":
         other = copy(self)
@@ -102,6 +103,11 @@ class Narrator:
                 yield self._line(event, f"{self._whose(event.actor, event.name)} {_change(old, old + event.by)}")
             case e.BlockValueChanged():
                 yield self._line(event, f'The {event.name} of "{event.title}" {_change(event.old, event.new)}')
+            case e.ClockTicked():
+                old = self.slots.get(("ticks", event.actor, event.name)) or 0
+                whose = f"{event.actor}'s " if event.actor not in (None, self.acting) else ""
+                said = f'{whose}"{event.name}" {_change(old, event.ticks)} of {event.size}'
+                yield self._line(event, said, secret=event.seen_by == "gm")
             case e.ValueExplained():
                 yield from self._explained(event)
             case e.TermApplied():
@@ -121,6 +127,7 @@ class Narrator:
 
     def _action(self, event: e.ActionStarted) -> Iterator[Passage]:
         last, self.last_action, self.acting = self.last_action, event, event.actor
+        self.has_rolled = False
         if last and (last.actor, last.number, last.text) == (event.actor, event.number, event.text):
             return  # it has only waited for a line of the GM's
         is_split = len(self.slots.get(TITLES) or ()) > 1
@@ -149,12 +156,13 @@ class Narrator:
         result: tuple[str, Style] = (said, "" if event.success is None else "good" if event.success else "bad")
         why, dice = wording.sum_of(event), wording.dice_of(event)
         if event.kind == "action":
-            yield from [line((why, "faint"), depth=2)] if why else []
-            yield self._line(event, f"{dice}: {faces}", result)
+            is_again, self.has_rolled = self.has_rolled, True
+            yield from [line((why, "faint"), depth=2)] if why and not is_again else []
+            yield self._line(event, f"{'Again' if is_again else dice}: {faces}", result)
             return
         self.drawn = event.result.strip('"')
         whose = f" for {event.actor}" if event.actor and event.actor != self.acting else ""
-        purpose = (event.purpose[:1].upper() + event.purpose[1:] or "A roll") + whose
+        purpose = wording.purpose_of(event) + whose
         if why:
             yield self._line(event, purpose, (f": {why}", "faint"))
             yield line(f"{dice}: {faces}", result, depth=3 if self.acting else 2)

@@ -6,7 +6,7 @@ from chasedsl.history.state import ActorState
 from chasedsl.text import listed, padded, width
 from chasedsl.views.page import GAP, Passage, line
 from chasedsl.views.table import Chance, PromptView, TableView
-from chasedsl.views.wording import bar_rows, dice_of, place_name, sum_of
+from chasedsl.views.wording import bar_rows, dice_of, place_name, purpose_of, sum_of
 
 
 def panel(view: TableView) -> list[Passage]:
@@ -18,6 +18,8 @@ def label(view: TableView) -> str:
     if view.prompt is None:
         return "over" if view.ended else "stuck"
     id = view.prompt.id
+    if view.prompt.roll and view.prompt.roll.kind == "check":
+        return f"check {id.actor}"
     return id.purpose if view.prompt.asks == "roll" and id.purpose else id.actor or ""
 
 
@@ -62,7 +64,8 @@ def _question(view: TableView) -> Iterator[Passage]:
         yield _who_is_up(view, prompt, "")
         yield from _options(prompt)
     else:
-        yield line((prompt.id.purpose, "name"))
+        actor = prompt.id.actor or ""
+        yield line(f"{actor}: " * (actor not in prompt.id.purpose), (prompt.id.purpose, "name"))
         parts = (
             part
             for pick in prompt.picks
@@ -80,7 +83,9 @@ def _who_is_up(view: TableView, prompt: PromptView, why: str) -> Passage:
 
 
 def _chance(chance: Chance | None) -> str:
-    return f"{chance.success:.0%}, averages {chance.progress:.1f}" if chance else "no roll"
+    if chance is None:
+        return "no roll"
+    return f"{chance.success:.0%}" + f", averages {chance.progress:.1f}" * bool(chance.progress or not chance.success)
 
 
 def _roll(view: TableView, prompt: PromptView) -> Iterator[Passage]:
@@ -89,7 +94,7 @@ def _roll(view: TableView, prompt: PromptView) -> Iterator[Passage]:
     if roll.kind == "action":
         yield _who_is_up(view, prompt, sum_of(roll))
     else:
-        purpose = roll.purpose[:1].upper() + roll.purpose[1:] + (f" for {roll.actor}" if roll.actor else "")
+        purpose = purpose_of(roll) + (f" for {roll.actor}" if roll.actor else "")
         yield line((purpose, "name"), (f". {roll.why}" if roll.why else "", "faint"))
     yield line("Roll ", (dice_of(roll), "heading"), f"  ({_chance(prompt.chance)})" if prompt.chance else "", depth=1)
     if prompt.picks:

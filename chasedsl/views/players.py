@@ -31,6 +31,7 @@ PUBLIC_PARTS: dict[type, tuple[str, ...]] = {
     e.ValueFollowed: ("actor", "name", "value"),
     e.ValueExplained: ("actor", "name", "value", "sum"),
     e.BlockValueChanged: ("block", "title", "name", "old", "new"),
+    e.ClockTicked: ("actor", "name", "ticks", "size"),
     e.TokenHanded: ("token", "to"),
     e.ConditionGained: ("actor", "name"),
     e.ConditionLost: ("actor", "name"),
@@ -107,7 +108,8 @@ class PlayersEye:
             case e.DiceRolled(kind="table"):
                 return replace(event, purpose="", result="", sum=None)
             case e.DiceRolled():
-                return replace(event, sum=None if event.veiled else self._sum(event.actor, event.sum))
+                purpose = "" if event.kind in ("check", "amount") else event.purpose
+                return replace(event, purpose=purpose, sum=None if event.veiled else self._sum(event.actor, event.sum))
             case e.ValueExplained():
                 return replace(event, sum=self._sum(event.actor, event.sum))
             case e.BlockValueChanged():
@@ -129,8 +131,10 @@ class PlayersEye:
         return Bar(bar.label, bar.value, 0, str(bar.value), bar.actor, public=True)
 
     def prompt(self, view: PromptView) -> PromptView | None:
-        """Whose action it is; and for one of their own, its options and dice."""
-        is_action = view.asks == "option" or (view.roll is not None and view.roll.kind == "action")
+        """Whose action or check it is; and for one of their own, its options and dice."""
+        is_action = view.asks == "option" or (
+            view.roll is not None and view.roll.kind in ("action", "check") and view.roll.seen_by != "gm"
+        )
         if not is_action or view.id.actor in self._unseen:
             return None
         roll = next(
@@ -138,4 +142,11 @@ class PlayersEye:
         )
         picks = (PickView(each.key, each.label, each.answer, each.is_default) for each in view.picks)
         chance = view.chance if roll and roll.sum else None
-        return PromptView(view.id, view.asks, (), roll, chance, tuple(picks) if self._is_theirs(view.id.actor) else ())
+        return PromptView(
+            replace(view.id, purpose="") if roll else view.id,
+            view.asks,
+            (),
+            roll,
+            chance,
+            tuple(picks) if self._is_theirs(view.id.actor) else (),
+        )

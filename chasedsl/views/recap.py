@@ -28,6 +28,7 @@ class _Teller:
         self.fates: dict[str, str] = {}
         self.titles: list[str] = []
         self.conditions: set[tuple[str, str]] = set()
+        self.filled: set[tuple[str | None, str]] = set()
         self.action: e.ActionStarted | None = None
         self.option = ""
         self.success: bool | None = None
@@ -92,6 +93,10 @@ class _Teller:
                 )
             case e.ConditionGained() | e.ConditionLost():
                 self._condition(event)
+            case e.ClockTicked() if event.ticks == event.size and (event.actor, event.name) not in self.filled:
+                self.filled.add((event.actor, event.name))
+                whose = f"{event.actor}'s" if event.actor else "The"
+                self.happened.append(("", f'{whose} clock "{event.name}" fills.'))
             case e.BlockEntered():
                 self.happened.append((event.actor or "The chase", f"reach(es) {event.title}"))
             case e.StatusChanged():

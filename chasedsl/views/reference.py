@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
+from chasedsl.prep import core_words as core
 from chasedsl.prep.words import (
     BlockKind,
     Condition,
@@ -18,6 +19,7 @@ from chasedsl.prep.words import (
     Spellings,
     StatBlock,
     Term,
+    TraitList,
     Value,
     Word,
 )
@@ -32,6 +34,7 @@ _KINDS: dict[type, str] = {
     Phrased: "Other clauses",
     BlockKind: "Blocks and lines",
     LineKind: "Blocks and lines",
+    TraitList: "Blocks and lines",
     Condition: "Conditions",
     Reading: "For conditions and expectations",
     Fact: "For conditions and expectations",
@@ -48,6 +51,14 @@ def spellings(word: Word) -> list[str]:
         return [other for other in word.means if not re.fullmatch("[2-9][a-z]", other)]
     if isinstance(word, StatBlock):
         return [*(f"{label}:" for label in word.labels), *word.unused]
+    if isinstance(word, TraitList):
+        return [f"{word.name} NAME, NAME"]
+    if isinstance(word, Reading) and (word.numbered or word is core.TICKS):
+        return [f"{word.name} N" if word.numbered else f'{word.name} of "Clock"']
+    if word is core.CLOCK:
+        return ['clock "Name" N:', 'clock "Name" N for each WHO:']
+    if word is core.CUSTOM_TRAIT:
+        return [*(f"{kind}custom trait NAME" for kind in ("", "public ", "shared ")), "custom trait NAME N"]
     if isinstance(word, Reading):
         return [f"{word.name} is {'|'.join(word.words)}" if word.words else word.name]
     shapes = {BlockKind: '{} "Name"', LineKind: "{} NAME:", Condition: '"{}"', Moment: "on {}"}

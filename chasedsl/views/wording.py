@@ -29,6 +29,10 @@ def dice_of(roll: DiceRolled) -> str:
     )
 
 
+def purpose_of(roll: DiceRolled) -> str:
+    return roll.purpose[:1].upper() + roll.purpose[1:] or ("A check" if roll.kind == "check" else "A roll")
+
+
 def sum_of(event: DiceRolled | ValueExplained) -> str:
     return event.why or str(event.sum or "")
 

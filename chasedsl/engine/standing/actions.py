@@ -77,8 +77,3 @@ def on_offer(frame: Frame, actor: str | None) -> list[Option]:
         *((block and block.options) or frame.scenario.every_round.options),
         *(each for each in added(frame) if isinstance(each, Option)),
     ]
-
-
-def options_for(frame: Frame, actor: str) -> list[Option]:
-    mine = (option for option in on_offer(frame, actor) if frame.scenario.offers(option, actor))
-    return [each for each in mine if not (each.once and frame.read(once_slot(actor, each.place.id)))]

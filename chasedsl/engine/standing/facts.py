@@ -2,16 +2,18 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from chasedsl.engine.frame import Frame
 from chasedsl.engine.standing import places
-from chasedsl.engine.standing.values import value_of
-from chasedsl.history.state import LAST_TO_ACT, TITLES
-from chasedsl.prep.core_words import ROUND_NUMBER
-from chasedsl.prep.pieces import Claim, Combined, Criterion, Expect, Lookup, Who
+from chasedsl.engine.standing.values import roll_fact, value_of
+from chasedsl.history.state import ENDED, LAST_TO_ACT, TITLES
+from chasedsl.prep.core_words import TICKS
+from chasedsl.prep.pieces import Claim, Clock, Combined, Criterion, Expect, Lookup, Who, Working, pieces_of
 from chasedsl.prep.words import Fact, Term
 from chasedsl.problems import Problem
+from chasedsl.rules.amounts import Unworkable, number_of
 from chasedsl.text import cited, key, listed, quoted
 
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
@@ -26,13 +28,33 @@ _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
 
 def members(frame: Frame, who: Who, actor: str | None) -> Sequence[str]:
     """Everyone whom a name or a group means, running or not. In a place's line, a group is those who are there."""
-    if who.name:
-        return (who.name,)
-    if who.group in ("actor", "opponent"):
-        if actor is None:
-            raise frame.error(f'no actor is concerned here, so "{who}" means nobody', "give a name")
+    if who.by:
+        return _ranked(frame, who, actor)
+    if who.name or who.names:
+        return who.names or (who.name,)
+    if not who.is_relative:
+        return places.among(frame, frame.chase.actors(frame.scenario.role_of(who.group)), frame.here)
+    if actor is None:
+        raise frame.error(f'no actor is concerned here, so "{who}" means nobody', "give a name")
+    if who.group != "ally":
         return (actor,) if who.group == "actor" else frame.chase.opponents(actor)
-    return places.among(frame, frame.chase.actors(frame.scenario.role_of(who.group)), frame.here)
+    role = frame.scenario.cast[actor]
+    near = [name for name in places.beside(frame, actor, role) if name != actor]
+    return near or [name for name in frame.running(role) if name != actor]
+
+
+def _ranked(frame: Frame, who: Who, actor: str | None) -> Sequence[str]:
+    """Of those who are running, or in the ending of all. One who has no such value comes last."""
+    assert who.by
+    group = members(frame, Who(group=who.group), actor)
+    group = [name for name in group if frame.status(name) == "running"] or (group if frame.read(ENDED) else ())
+    found = {name: look_up(frame, name, who.by) for name in group}
+    return sorted(group, key=lambda name: (found[name] is None, (found[name] or 0) * (-1 if who.highest else 1)))[:1]
+
+
+def is_among(frame: Frame, who: Who | None, actor: str) -> bool:
+    """What `Prep.covers` leaves open: whether the actor is the lowest or the highest just now."""
+    return who is None or who.by is None or actor in _ranked(frame, who, actor)
 
 
 def holds(frame: Frame, actor: str | None, condition: Criterion) -> bool:
@@ -87,16 +109,46 @@ def conditions_of(frame: Frame, actor: str) -> list[str]:
 
 
 def _values(frame: Frame, actor: str | None, operand: Any) -> list[Any]:
+    if isinstance(operand, Working):
+        try:
+            return [number_of(operand, partial(number_for, frame, actor))]
+        except Lacking:
+            return [None]
+        except Unworkable as error:
+            raise frame.error(str(error)) from None
     if not isinstance(operand, Lookup):
         return [operand]
     owners = members(frame, operand.who, actor) if operand.who else (actor,)
-    return [_value(frame, owner, operand) for owner in owners]
+    return [look_up(frame, owner, operand) for owner in owners]
 
 
-def _value(frame: Frame, owner: str | None, lookup: Lookup) -> Any:
-    if owner is None and lookup.word is not ROUND_NUMBER and not lookup.word.is_shared(frame.scenario):
-        raise frame.error(f'"{lookup.word.name}" needs an actor, and none is concerned here', "name the actor")
-    return value_of(frame, owner, lookup.word)
+class Lacking(Unworkable):
+    pass
+
+
+def number_for(frame: Frame, actor: str | None, lookup: Lookup) -> int:
+    """A value as part of an amount. Of several opponents or allies, it is the first one's."""
+    owners = members(frame, lookup.who, actor) if lookup.who else (actor,)
+    number = look_up(frame, owners[0], lookup) if owners else None
+    if number is None:
+        raise Lacking(
+            f"{owners[0] or 'the chase'} has no {lookup.name} here" if owners else f'"{lookup.who}" is nobody here'
+        )
+    return int(number)
+
+
+def look_up(frame: Frame, owner: str | None, lookup: Lookup) -> Any:
+    if owner is None and not frame.scenario.is_everybodys(lookup):
+        raise frame.error(f"{cited(lookup.name)} needs an actor, and none is concerned here", "name the actor")
+    if lookup.word is TICKS:
+        return ticks_of(frame, owner, frame.scenario.clocks[key(str(lookup.about))])
+    return value_of(frame, owner, lookup.word) if lookup.about is None else roll_fact(frame, owner, lookup.name)
+
+
+def ticks_of(frame: Frame, actor: str | None, clock: Clock) -> int | None:
+    if clock.each and not frame.scenario.covers(clock.each, actor):
+        return None
+    return frame.read(("ticks", actor if clock.each else None, clock.name)) or 0
 
 
 def check_expect(frame: Frame, actor: str | None, expect: Expect) -> None:
@@ -115,9 +167,11 @@ def _found(frame: Frame, actor: str | None, fact: Criterion) -> str:
 
 def _found_of(frame: Frame, actor: str | None, check: Claim) -> str:
     if check.kind == "compare":
-        lookups = (each for each in (check.subject, check.other) if isinstance(each, Lookup))
+        lookups = (
+            each for side in (check.subject, check.other) for each in pieces_of(side) if isinstance(each, Lookup)
+        )
         owned = [(o, each) for each in lookups for o in (members(frame, each.who, actor) if each.who else (actor,))]
-        return listed(_stated(frame, owner, lookup) for owner, lookup in owned) or "that is not so"
+        return listed(dict.fromkeys(_stated(frame, owner, lookup) for owner, lookup in owned)) or "that is not so"
     if check.kind == "has" and actor:
         return f"{actor} has {listed(map(quoted, conditions_of(frame, actor))) or 'no conditions'}"
     if check.kind == "in" and actor:
@@ -132,7 +186,7 @@ def _found_of(frame: Frame, actor: str | None, check: Claim) -> str:
 
 
 def _stated(frame: Frame, owner: str | None, lookup: Lookup) -> str:
-    word, value = lookup.word, value_of(frame, owner, lookup.word)
-    if owner is None or word is ROUND_NUMBER or word.is_shared(frame.scenario):
-        return f"{word.name} is {'none' if value is None else value}"
-    return f"{owner} has no {word.name}" if value is None else f"{owner}'s {word.name} is {value}"
+    value, name = look_up(frame, owner, lookup), lookup.name
+    if owner is None or frame.scenario.is_everybodys(lookup):
+        return f"{name} is {'none' if value is None else value}"
+    return f"{owner} has no {name}" if value is None else f"{owner}'s {name} is {value}"

@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from chasedsl.engine.frame import AT_THE_TABLE, Frame
 from chasedsl.engine.standing import actions, places
 from chasedsl.history.events import Applied, ConditionLost, TermApplied, TermsChanged
-from chasedsl.history.state import ACTING, ADDED, FOLLOWING, OPTION, ROLLING, SETTLED
+from chasedsl.history.state import ACTING, ADDED, CHECK, FOLLOWING, OPTION, ROLLING, SETTLED
+from chasedsl.prep.actions import with_number
 from chasedsl.prep.pieces import FOR_GOOD, Added, Block, Clause, Effects, Option, Scope, Trigger
 from chasedsl.prep.words import Term
 from chasedsl.rules.rolls import Held
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import key
 
-NEXT_ROLL = -1
+NEXT_ROLL, THIS_CHECK = -1, -2
 REACHES = ("action", "roll", "option", "round", "earlier", "actor", "every round", "setup")
 """Nearest first. "roll" is an effect that waits for the next roll, and "earlier" one from an earlier round."""
 
@@ -33,7 +34,9 @@ class Resolver:
         for block in (scenario.every_round, *scenario.round_blocks, *scenario.sections, *scenario.played.values()):
             self.learn(block)
         lines = (line for line in scenario.every_round.opening if isinstance(line, Effects))
-        self.of_every_round = {clause for line in lines for clause in line.clauses}
+        self.of_every_round = {clause.place for line in lines for clause in line.clauses}
+        self.of_roll = {name for name, word in scenario.vocabulary.terms.items() if word.of_roll}
+        self._worked: dict[tuple[str, int], Clause] = {}
         self._wide: dict[tuple[str | None, str], tuple[Held, ...]] = {}
 
     def learn(self, block: Block) -> None:
@@ -58,7 +61,6 @@ class Resolver:
                 yield "option", option.scope, option.name
 
     def _near_scopes(self, frame: Frame, actor: str | None, name: str) -> Iterator[tuple[str, Scope, str]]:
-        yield from self.own_scopes(frame, actor, name)
         if name in self.in_sections and (section := places.section_of(frame, actor)):
             yield "round", section.scope, section.title
         if name in self.in_rounds and (block := places.block_of(frame, actor)):
@@ -70,10 +72,13 @@ class Resolver:
             wide = self._wide[actor, name] = _uncancelled(self._wide_terms(actor, name))
         own = frame.read(("terms", actor, ""))
         common = frame.read(("terms", None, "")) if actor else None
-        if not own and not common and name not in self.changing:
+        is_changing = name in self.changing
+        check = check_under_way(frame, actor) if is_changing or own or name in self.of_roll else None
+        if not (own or common or is_changing or check):
             return wide
-        near = [*self._applied(own, name, actor is not None), *self._applied(common, name, False)]
-        for reach, scope, cause in self._near_scopes(frame, actor, name):
+        near = [*self._applied(own, name, actor is not None, bool(check)), *self._applied(common, name, False, False)]
+        own_scopes = [("action", check.value.scope, "this check")] if check else self.own_scopes(frame, actor, name)
+        for reach, scope, cause in (*own_scopes, *self._near_scopes(frame, actor, name)):
             near += self._written(scope, actor, name, reach, cause)
         return _uncancelled([*sorted(near, key=lambda each: REACHES.index(each.reach)), *wide]) if near else wide
 
@@ -90,12 +95,19 @@ class Resolver:
         clauses = scope.terms.get(name, ())
         return [Held(c, reach, cause, personal or bool(c.who)) for c in clauses if self.scenario.covers(c.who, actor)]
 
-    def _applied(self, entries: tuple[Applied, ...] | None, name: str, personal: bool) -> Iterator[Held]:
+    def _applied(
+        self, entries: tuple[Applied, ...] | None, name: str, personal: bool, checking: bool
+    ) -> Iterator[Held]:
         for entry in reversed(entries or ()):
-            if entry.name == name and entry.age != "coming":
-                reach = "roll" if entry.rounds == NEXT_ROLL else "round" if entry.age == "fresh" else "earlier"
-                clause = self.scenario.clauses[entry.clause]
-                yield Held(clause, reach, entry.cause, personal and not entry.common, entry.times)
+            if entry.name == name and entry.age != "coming" and entry.rounds != (NEXT_ROLL if checking else THIS_CHECK):
+                reach = "roll" if entry.rounds < 0 else "round" if entry.age == "fresh" else "earlier"
+                yield Held(self.clause_of(entry), reach, entry.cause, personal and not entry.common, entry.times)
+
+    def clause_of(self, entry: Applied) -> Clause:
+        clause = self.scenario.clauses[entry.clause]
+        if entry.value is None:
+            return clause
+        return self._worked.setdefault((entry.clause, entry.value), with_number(clause, entry.value))
 
 
 def resolver_of(scenario: Scenario) -> Resolver:
@@ -103,6 +115,12 @@ def resolver_of(scenario: Scenario) -> Resolver:
     if found is None:
         found = scenario.memo[Resolver] = Resolver(scenario)
     return found
+
+
+def check_under_way(frame: Frame, actor: str | None) -> Clause | None:
+    """The actor's check, while it is being put together."""
+    check = frame.read(CHECK)
+    return frame.scenario.clauses[check[1]] if check and check[0] == actor and check[1] else None
 
 
 def held(frame: Frame, actor: str | None, name: str) -> tuple[Held, ...]:
@@ -144,18 +162,21 @@ def apply_term(frame: Frame, actor: str | None, clause: Clause) -> None:
         rounds = clause.rounds
     elif actor is None and not for_good:
         rounds, when = 1, "next round" if frame.read(SETTLED) else "this round"
+    elif word.of_roll and actor and check_under_way(frame, actor):
+        rounds, when = THIS_CHECK, "this roll"
     elif word.of_roll and actor:
         rounds, when = NEXT_ROLL, "this roll" if frame.read(ROLLING) else ""
     else:
         rounds = FOR_GOOD
     # A duration in a wider block does not make its term any nearer than the round's own.
     of_every_round = resolver_of(frame.scenario).of_every_round
-    is_wider = clause.rounds is not None and (clause in of_every_round or not frame.read(FOLLOWING))
+    is_wider = clause.rounds is not None and (clause.place in of_every_round or not frame.read(FOLLOWING))
     age: Literal["coming", "fresh", "old"] = "coming" if when == "next round" else "old" if is_wider else "fresh"
     is_local = actor is None and not for_all and frame.here not in (None, AT_THE_TABLE)
     cause = frame.cause or (f"line {clause.place.line}" if clause.origin == "script" else "the GM's call")
     entry = Applied(clause.place.id, word.name, rounds, age, cause, common=is_local, secret=frame.secret)
     value = clause.value if isinstance(clause.value, int | str) else None
+    entry = replace(entry, value=clause.value) if frame.scenario.clauses[entry.clause].amount else entry
     for owner in places.among(frame, frame.running(), frame.here) if is_local else (actor,):
         _add(frame, owner, entry, hides=rounds == FOR_GOOD and not clause.adds and not clause.cancels)
         plain = int(value) if isinstance(value, int) else value
@@ -175,7 +196,7 @@ def _add(frame: Frame, actor: str | None, entry: Applied, *, hides: bool) -> Non
 
 def _still_showing(frame: Frame, entries: Iterable[Applied], name: str) -> list[Applied]:
     clauses = frame.scenario.clauses
-    return [each for each in entries if each.name != name or each.rounds == NEXT_ROLL or clauses[each.clause].adds]
+    return [each for each in entries if each.name != name or each.rounds < 0 or clauses[each.clause].adds]
 
 
 def time_condition(frame: Frame, actor: str, name: str, clause: Clause | None) -> None:
@@ -192,10 +213,17 @@ def time_condition(frame: Frame, actor: str, name: str, clause: Clause | None) -
         frame.emit(TermsChanged(actor, others))
 
 
-def spend_roll_terms(frame: Frame, actor: str) -> None:
-    entries = frame.read(("terms", actor, ""))
-    if entries and any(entry.rounds == NEXT_ROLL for entry in entries):
-        frame.emit(TermsChanged(actor, tuple(entry for entry in entries if entry.rounds != NEXT_ROLL)))
+def roll_terms(frame: Frame, actor: str, rounds: int = NEXT_ROLL) -> tuple[Applied, ...]:
+    return tuple(entry for entry in frame.read(("terms", actor, "")) or () if entry.rounds == rounds)
+
+
+def spend(frame: Frame, actor: str, spent: tuple[Applied, ...]) -> None:
+    if spent:
+        ids = {(entry.clause, entry.rounds, entry.value) for entry in spent}
+        entries = frame.read(("terms", actor, "")) or ()
+        frame.emit(
+            TermsChanged(actor, tuple(each for each in entries if (each.clause, each.rounds, each.value) not in ids))
+        )
 
 
 def age_terms(frame: Frame, actor: str | None) -> None:

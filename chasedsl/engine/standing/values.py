@@ -6,7 +6,7 @@ from typing import Any
 from chasedsl.engine.frame import Frame
 from chasedsl.engine.standing import terms
 from chasedsl.history.events import BlockValueChanged, ValueChanged, ValueSet
-from chasedsl.history.state import ACTING, ROUND, THIS_ROLL
+from chasedsl.history.state import ACTING, CHECK, ROUND, THIS_ROLL
 from chasedsl.prep.core_words import ROUND_NUMBER
 from chasedsl.prep.pieces import Block
 from chasedsl.prep.words import Flag, Reading, Term, Trait, Value
@@ -34,7 +34,9 @@ def value_of(frame: Frame, actor: str | None, word: Reading | Term) -> Any:
 
 
 def this_roll(frame: Frame, actor: str | None) -> dict[str, Any] | None:
-    """The facts of the roll that the actor has made in the action that is under way."""
+    """The facts of the roll that the actor has made in the action that is under way, or of the check."""
+    if (check := frame.read(CHECK)) and check[0] == actor:
+        return None if check[2] is None else dict(check[2])
     facts = frame.read(THIS_ROLL) if frame.read(ACTING) == actor else None
     return None if facts is None else dict(facts)
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 from random import Random
 
-from msgspec.structs import replace
-
 from chasedsl.engine.branching import Brancher, ByChance
-from chasedsl.engine.frame import Frame
+from chasedsl.engine.frame import Frame, Step
 from chasedsl.engine.prompts import OPTION_QUESTION, Answerer, ChoicePrompt, Pick, RollPrompt
 from chasedsl.engine.standing import actions
-from chasedsl.engine.standing.terms import apply_term, spend_roll_terms
-from chasedsl.engine.steps import moments, rolls
-from chasedsl.history.events import ActionEnded, ActionStarted, OptionTaken
-from chasedsl.history.state import ROLLING, UNROLLED
+from chasedsl.engine.standing.facts import is_among
+from chasedsl.engine.standing.terms import apply_term, held, roll_terms, spend
+from chasedsl.engine.standing.values import nearest
+from chasedsl.engine.steps import amounts, checks, moments, offers, rolls
+from chasedsl.history.events import ActionEnded, ActionStarted, Applied, OptionTaken
+from chasedsl.history.state import ROLLING, SPARE_FACES, UNROLLED, WAVERING
+from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import is_gain
 from chasedsl.prep.pieces import Clause, Option
 from chasedsl.prep.words import Term, Value
@@ -25,12 +27,21 @@ from chasedsl.text import did_you_mean, key, quoted
 _MOST_ASKED, _SAMPLES = 3000, 400
 
 
+def options_for(frame: Frame, actor: str) -> list[Option]:
+    mine = (
+        option
+        for option in actions.on_offer(frame, actor)
+        if frame.scenario.offers(option, actor) and is_among(frame, option.who, actor)
+    )
+    return [each for each in mine if not (each.once and frame.read(actions.once_slot(actor, each.place.id)))]
+
+
 def pick_option(frame: Frame, actor: str, default: Option | None = None) -> Option | None:
     """The option that the action names. If that is not on offer and need not be an error, the choice is open."""
     action = actions.action_of(frame, actor)
     if action and not action.picks_option and not action.option:
         return None
-    options = actions.options_for(frame, actor)
+    options = options_for(frame, actor)
     if action and action.option and (named := _named_option(frame, actor, action.option, options)):
         return named
     if not options:
@@ -75,7 +86,7 @@ def _put_together(frame: Frame, actor: str) -> None:
         frame.then(_throw, actor, roll)
     else:
         frame.flow(UNROLLED, True)
-        spend_roll_terms(frame, actor)
+        spend(frame, actor, roll_terms(frame, actor))
 
 
 def _roll(frame: Frame, actor: str) -> Roll | None:
@@ -84,29 +95,62 @@ def _roll(frame: Frame, actor: str) -> Roll | None:
     return rules.offer("change_roll", chase=chase, actor=actor, roll=roll) if roll else None
 
 
-def _judge(frame: Frame, actor: str, roll: Roll, thrown: Throw) -> Result:
-    rules, chase = frame.scenario.rules, frame.chase
-    throw = rules.offer("change_throw", chase=chase, actor=actor, roll=roll, throw=thrown)
-    if (scores := rules.system.scores) and throw.score not in scores:
-        hint = 'a score is the degree of success here; to help a roll, use the hook "modifiers"'
-        raise rules.misused(
-            f"a roll scored {throw.score}, and rules {rules.system.name} knows only {scores[0]} to {scores[-1]}", hint
-        )
-    result = rules.system.result(chase, actor, roll, throw)
-    result = result if throw == thrown else result.but(says=f"counts as {result.says}")
-    result = result.but(facts=roll.facts + result.facts, throw=throw)
-    return rules.offer("change_result", chase=chase, actor=actor, result=result)  # type: ignore[no-any-return]
+def _judge_action(frame: Frame, actor: str, roll: Roll, thrown: Throw) -> Result:
+    result = checks.judge(frame, actor, roll, thrown)
+    stays = any(
+        nearest(held(frame, actor, word.name))
+        for word in (core.NO_PROGRESS, core.HELPING)
+        if word in frame.scenario.vocabulary.owners
+    )
+    return result.but(progress=0, moves=False) if stays else result
 
 
-def _throw(frame: Frame, actor: str, roll: Roll) -> None:
-    prompt = RollPrompt(frame.prompt_id(actor, ""), roll, "action", actions.action_of(frame, actor))
-    throw, event = rolls.ask(frame, prompt, "action")
-    result = _judge(frame, actor, roll, throw)
-    facts = tuple(dict(result.facts).items())
-    frame.emit(replace(event, result=result.says, success=result.success, changed_by=result.changed_by, facts=facts))
+def _throw(frame: Frame, actor: str, roll: Roll, spent: tuple[Applied, ...] | None = None) -> None:
+    """`spent` are the terms that the first throw has used, if this is the second."""
+    prompt = RollPrompt(
+        frame.prompt_id(actor, ""), roll, "action", actions.action_of(frame, actor), "action", again=spent is not None
+    )
+    throw, event = rolls.ask(frame, prompt)
+    result = _judge_action(frame, actor, roll, throw)
+    frame.emit(checks.with_result(event, result))
+    if spent is None and not result.success and moments.is_awaited(frame, core.WOULD_FAIL.name, actor):
+        following, frame.queued = tuple(frame.queued), []
+        frame.flow(WAVERING, True)
+        moments.come(frame, (core.WOULD_FAIL.name,), actor)
+        frame.then(_after_would_fail, actor, roll, result, roll_terms(frame, actor), following)
+    else:
+        _count(frame, actor, result, roll_terms(frame, actor) if spent is None else spent)
+
+
+def _after_would_fail(
+    frame: Frame, actor: str, roll: Roll, result: Result, spent: tuple[Applied, ...], following: tuple[Step, ...]
+) -> None:
+    """What plugins have set in motion over the first throw is `following` only if that throw counts."""
+    is_again = frame.read(WAVERING) == "reroll"
+    frame.flow(WAVERING, None)
+    if is_again and frame.is_running(actor):
+        frame.then(_throw, actor, roll, spent)
+    elif frame.is_running(actor):
+        frame.queued += following
+        _count(frame, actor, result, spent)
+
+
+def _count(frame: Frame, actor: str, result: Result, spent: tuple[Applied, ...]) -> None:
+    if spare := frame.read(SPARE_FACES):
+        frame.flow(SPARE_FACES, None)
+        hint = 'nothing had this roll thrown again; if an offer should, add: chose "Yes"'
+        frame.misfit(fault("more dice are written than this roll takes", frame.scenario.clauses[spare].place, hint))
     frame.scenario.rules.system.resolve(frame.chase, actor, result)
-    spend_roll_terms(frame, actor)
+    if not result.moves and result.success and (helping := nearest(held(frame, actor, core.HELPING.name))):
+        frame.then(_help, actor, helping.clause, result)
+    spend(frame, actor, spent)
     moments.come(frame, ("success" if result.success else "failure", *result.moments), actor)
+
+
+def _help(frame: Frame, actor: str, clause: Clause, result: Result) -> None:
+    frame.cause = f"help from {actor}"
+    for ally in filter(frame.is_running, offers.whom(frame, clause.value, actor)):
+        frame.chase.then(frame.scenario.rules.system.assist, ally, result)
 
 
 def preview(frame: Frame, actor: str, option: Option | None) -> Roll | None:
@@ -124,11 +168,14 @@ def preview(frame: Frame, actor: str, option: Option | None) -> Roll | None:
 
 def _apply_terms(frame: Frame, actor: str, clauses: Sequence[Clause], cause: str) -> None:
     frame.cause = cause
-    for clause in (each for each in clauses if frame.scenario.covers(each.who, actor)):
+    certain = takewhile(lambda clause: clause.word is not core.MAY, clauses)
+    for clause in (
+        each for each in certain if frame.scenario.covers(each.who, actor) and is_among(frame, each.who, actor)
+    ):
         if is_gain(clause.word):
             frame.chase.gain(actor, clause.value)
         elif isinstance(clause.word, Term) and not isinstance(clause.word, Value):
-            apply_term(frame, actor, clause)
+            apply_term(frame, actor, amounts.worked_out(frame, actor, actor, clause))
 
 
 def prospects(frame: Frame, actor: str, option: Option | None) -> Prospects:
@@ -152,7 +199,7 @@ def _results(frame: Frame, actor: str, roll: Roll, throw: Throw) -> list[tuple[R
 
     def judged(answerer: Answerer) -> Result:
         with frame.supposing(answerer):
-            return _judge(frame, actor, roll, throw)
+            return (checks.judge if frame.chase.checking else _judge_action)(frame, actor, roll, throw)
 
     brancher, found, asked = Brancher(), [], 0
     for result in brancher.every_way(partial(judged, brancher)):

@@ -35,13 +35,14 @@ def carried_from(log: Log, scenario: Scenario, source: str = "") -> tuple[tuple[
     carried = []
     warnings = [] if state.over else [Problem("this chase was not played to its end", source, warning=True)]
     for (old, name), first in firsts.items():
-        if old in returning:
+        if old in returning or old is None:
+            whose, old = f"{old}'s" if old else "the shared", old or next(iter(returning))
             last = actors[old].values[name]
             if name in known and known[name].carries:
                 carried.append(Carried(returning[old], name, first, last))
             elif last != first:
                 hint = f'the new script has no such value; if it is a trait of your own, add "custom trait {name}"'
-                warnings.append(Problem(f"{old}'s {name} {last} is not carried over", source, hint, warning=True))
+                warnings.append(Problem(f"{whose} {name} {last} is not carried over", source, hint, warning=True))
     gains = [event for event in events if isinstance(event, ConditionGained)]
     secret = {(each.actor, each.name): each.seen_by == "gm" for each in gains}
     for old, new in returning.items():

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from chasedsl.engine.frame import Frame, Here, Step
-from chasedsl.engine.standing.facts import check_expect, holds, members
+from chasedsl.engine.standing.facts import check_expect, holds
 from chasedsl.engine.standing.terms import apply_term, time_condition
 from chasedsl.engine.standing.values import change_value, owner_of, start_value
-from chasedsl.engine.steps import carry, cast, rolls, routes
+from chasedsl.engine.steps import amounts, carry, cast, clocks, offers, rolls, routes
 from chasedsl.history.events import TextSaid
-from chasedsl.history.state import ADDED, ENDED
+from chasedsl.history.state import ACTING, ADDED, ENDED, WAVERING, Slot
 from chasedsl.prep import core_words as core
-from chasedsl.prep.pieces import Added, Aloud, Branch, Clause, Effects, Row, Statement, Table
+from chasedsl.prep.actions import clock_of
+from chasedsl.prep.pieces import Added, Aloud, Branch, Clause, Effects, Row, Statement, Table, Who
 from chasedsl.prep.words import Effect, Term, Value
 from chasedsl.rules.dice import Dice, die
 from chasedsl.rules.rolls import Roll
-from chasedsl.text import cited, key, quoted
+from chasedsl.text import cited, counted, key, quoted
 
 
 def play_lines(frame: Frame, actor: str | None, lines: Iterable[Statement], here: Here, cause: str = "") -> None:
@@ -24,7 +27,7 @@ def play_lines(frame: Frame, actor: str | None, lines: Iterable[Statement], here
             play_effects(frame, actor, line, cause)
         elif isinstance(line, Branch):
             only_words = line.then.only_words and (not line.otherwise or line.otherwise.only_words)
-            frame.queue(Step(_branch, actor, (line,), cause, line.place, here), only_tells=only_words)
+            frame.queue(Step(_branch, actor, (line,), cause, line.place, here, frame.secret), only_tells=only_words)
         elif isinstance(line, Added):
             frame.queue(Step(_add, actor, (line,), cause, line.place))
         else:
@@ -39,7 +42,7 @@ def _read_aloud(frame: Frame, actor: str | None, line: Aloud) -> None:
 
 def _add(frame: Frame, actor: str | None, line: Added) -> None:
     if isinstance(line.piece, Value):
-        for name in frame.chase.actors():
+        for name in (*frame.chase.actors(), None):
             start_value(frame, name, line.piece)
     else:
         frame.flow(ADDED, (*(frame.read(ADDED) or ()), line.place.id))
@@ -50,31 +53,62 @@ def _branch(frame: Frame, actor: str | None, line: Branch) -> None:
         play_effects(frame, actor, effects, frame.cause)
 
 
-def play_effects(frame: Frame, actor: str | None, effects: Effects, cause: str, *, own_draws: bool = True) -> None:
+def play_effects(
+    frame: Frame, actor: str | None, effects: Effects, cause: str, *, own_draws: bool = True, once: Slot | None = None
+) -> None:
+    """`once` is set when they happen: at once, or if they begin with an offer, when that is taken."""
     drew = effects.drew if own_draws else ()
     if drew:
         frame.then(rolls.offer_draws, actor, drew)
-    for clause in effects.clauses:
-        do, secret = _for_each if clause.who else apply, frame.secret or clause.secret
-        step = Step(do, actor, (clause,), cause, clause.place, frame.here, secret)
-        frame.queue(step, only_tells=clause.word in (core.SAY, core.NOTE))
+    _play_clauses(frame, actor, effects.clauses, cause, once)
     if drew:
         frame.then(rolls.withdraw_draws, actor, drew)
 
 
+def _play_clauses(frame: Frame, actor: str | None, clauses: tuple[Clause, ...], cause: str, once: Slot | None) -> None:
+    if once and not (clauses and clauses[0].word is core.MAY):
+        frame.flow(once, True)
+    for at, clause in enumerate(clauses):
+        do, secret = _for_each if clause.who else apply, frame.secret or clause.secret
+        if clause.word is core.MAY:
+            frame.queue(
+                Step(_offer_each, actor, (clause, clauses[at + 1 :], once), cause, clause.place, frame.here, secret)
+            )
+            return
+        step = Step(do, actor, (clause,), cause, clause.place, frame.here, secret)
+        frame.queue(step, only_tells=clause.word in (core.SAY, core.NOTE))
+
+
+def _offer_each(frame: Frame, actor: str | None, offer: Clause, rest: tuple[Clause, ...], once: Slot | None) -> None:
+    for member in _members(frame, offer.who, actor) if offer.who else (_needs_actor(frame, actor, offer),):
+        frame.then(_offer, member, offer, rest, once)
+
+
+def _offer(frame: Frame, actor: str, offer: Clause, rest: tuple[Clause, ...], once: Slot | None) -> None:
+    if frame.is_running(actor) and offers.accepts(frame, actor, offer.value):
+        if once:
+            frame.flow(once, True)
+        _play_clauses(frame, actor, rest, frame.cause, None)
+
+
+def _members(frame: Frame, who: Who, actor: str | None) -> Sequence[str]:
+    group = offers.whom(frame, who, actor)
+    if who.group and who.is_several and not frame.read(ENDED):
+        return [member for member in group if frame.status(member) == "running"]
+    return group
+
+
 def _for_each(frame: Frame, actor: str | None, clause: Clause) -> None:
     assert clause.who
-    group = members(frame, clause.who, actor)
-    if clause.who.group not in ("", "actor", "opponent") and not frame.read(ENDED):
-        group = [member for member in group if frame.status(member) == "running"]
-    for member in _each_once(frame, group, clause):
-        frame.then(apply, member, clause)
+    for member in _each_once(frame, _members(frame, clause.who, actor), clause):
+        frame.then(apply, member, clause, *[actor] * bool(clause.amount))
 
 
 def _each_once(frame: Frame, group: Sequence[str], clause: Clause) -> Sequence[str]:
     """What a group shares is changed once, not once for each member."""
     word, scenario = clause.word, frame.scenario
-    if isinstance(word, Value) and word.is_shared(scenario):
+    is_one_clock = word is core.TICK and not scenario.clocks[key(clock_of(clause))].each
+    if is_one_clock or (isinstance(word, Value) and word.is_shared(scenario)):
         return group[:1]
     if isinstance(word, Value) and word.change and not word.adds:  # one with no such value stands for the others
         return [member for member in group if frame.chase.value(member, word.name) is not None] or group[:1]
@@ -87,7 +121,8 @@ def _each_once(frame: Frame, group: Sequence[str], clause: Clause) -> Sequence[s
     return group
 
 
-def apply(frame: Frame, actor: str | None, clause: Clause) -> None:
+def apply(frame: Frame, actor: str | None, clause: Clause, concerned: str | None = None) -> None:
+    clause = amounts.worked_out(frame, actor, concerned, clause)
     word, value = clause.word, clause.value
     if isinstance(word, Value):
         if owner_of(frame, "anyone", word):
@@ -107,10 +142,20 @@ def apply(frame: Frame, actor: str | None, clause: Clause) -> None:
         (frame.chase.say if word is core.SAY else frame.chase.note)(value)
     elif word is core.GO_TO:
         routes.go_to(frame, actor, clause)
+    elif word is core.TICK:
+        _tick(frame, actor, clause)
     elif word is core.JOINS:
         _join(frame, value[0], actor)
     else:
         _personal(frame, _needs_actor(frame, actor, clause), clause)
+
+
+def _tick(frame: Frame, actor: str | None, clause: Clause) -> None:
+    clock = frame.scenario.clocks[key(clock_of(clause))]
+    owner = _needs_actor(frame, actor, clause) if clock.each else None
+    if clocks.tick(frame, owner, clock, clause.value[1] if isinstance(clause.value, tuple) else 1):
+        frame.secret = False  # what a secret tick sets off is no secret for that
+        play_lines(frame, owner, clock.block.opening, None, clock.name)
 
 
 def _join(frame: Frame, newcomer: str, beside: str | None) -> None:
@@ -130,10 +175,20 @@ def _needs_actor(frame: Frame, actor: str | None, clause: Clause) -> str:
 def _personal(frame: Frame, actor: str, clause: Clause) -> None:
     word = clause.word
     if word in (core.GAIN_GROUND, core.LOSE_GROUND):
-        frame.chase.gain_ground(actor, clause.value if word is core.GAIN_GROUND else -clause.value)
+        if frame.status(actor) == "running":
+            frame.chase.gain_ground(actor, clause.value if word is core.GAIN_GROUND else -clause.value)
+    elif word is core.CHECK:
+        if frame.is_running(actor) or frame.read(ENDED):
+            frame.chase.check(actor, clause)
+    elif word is core.REROLL:
+        if not frame.read(WAVERING) or frame.read(ACTING) != actor:
+            raise frame.error("no roll would fail just now", 'a reroll follows "on would fail"')
+        frame.flow(WAVERING, "reroll")
     elif word is core.SKIP:
-        frame.chase.skip(actor)
-        frame.chase.remark(f"{actor} will lose an action.", public=True)
+        frame.chase.skip(actor, clause.value)
+        frame.chase.remark(
+            f"{actor} will lose {'an action' if clause.value == 1 else counted(clause.value, 'action')}.", public=True
+        )
     elif word is core.EXTRA_ACTION:
         frame.chase.add_actions(actor, 1)
         frame.chase.remark(f"{actor} gains an extra action.", public=True)
@@ -166,8 +221,22 @@ def draw(frame: Frame, actor: str | None, table: Table) -> Row:
 
     def named(score: int) -> str:
         row = row_of(score)
-        return quoted(row.name) if row.name else f"row {row.first}" + (f"-{row.last}" if row.last > row.first else "")
+        return quoted(row.name) if row.name else f"row {row.numbers}"
 
     row = row_of(rolls.side_roll(frame, actor, table.name, roll, named, kind="table", public=True))
-    play_effects(frame, actor, row.effects, row.name or table.name)
+    play_row(frame, actor, row, row.name or table.name)
     return row
+
+
+def play_row(frame: Frame, actor: str | None, row: Row, cause: str) -> None:
+    play_effects(frame, actor, row.effects, cause)
+    play_lines(frame, actor, [row.branch] if row.branch else (), frame.here, cause)
+
+
+def without_ticks(row: Row) -> Row:
+    def still(effects: Effects) -> Effects:
+        return replace(effects, clauses=tuple(each for each in effects.clauses if each.word is not core.TICK))
+
+    return replace(
+        row, effects=still(row.effects), branch=row.branch and replace(row.branch, then=still(row.branch.then))
+    )

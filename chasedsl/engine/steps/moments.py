@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from chasedsl.engine.frame import Frame, Here, Step
 from chasedsl.engine.standing import actions, places
-from chasedsl.engine.standing.facts import holds, members
+from chasedsl.engine.standing.facts import holds, is_among, members
 from chasedsl.engine.standing.terms import resolver_of
 from chasedsl.engine.steps.effects import play_effects
-from chasedsl.history.state import ACTING
+from chasedsl.history.state import ACTING, WAVERING
+from chasedsl.prep.core_words import ROUND_MOMENTS, WOULD_FAIL
 from chasedsl.prep.pieces import Trigger
 
 
@@ -21,6 +22,10 @@ def come(frame: Frame, moments: Sequence[str], actor: str | None) -> None:
         frame.queue(
             Step(do, actor, (trigger,), trigger.cause, trigger.place, here), only_tells=trigger.effects.only_words
         )
+
+
+def is_awaited(frame: Frame, moment: str, actor: str) -> bool:
+    return "react" in frame.scenario.rules.heard or bool(waiting(frame, (moment,), actor))
 
 
 def waiting(frame: Frame, moments: Sequence[str], actor: str | None) -> list[tuple[Trigger, Here]]:
@@ -82,12 +87,21 @@ def _fire_if_running(frame: Frame, actor: str, trigger: Trigger) -> None:
 
 def _fire(frame: Frame, actor: str | None, trigger: Trigger) -> None:
     if applies(frame, actor, trigger):
-        if trigger.once:
-            frame.flow(actions.once_slot(actor, trigger.place.id), True)
-        play_effects(frame, actor, trigger.effects, trigger.cause)
+        once = actions.once_slot(actor, trigger.place.id) if trigger.once else None
+        play_effects(frame, actor, trigger.effects, trigger.cause, once=once)
 
 
 def applies(frame: Frame, actor: str | None, trigger: Trigger) -> bool:
     if trigger.once and frame.read(actions.once_slot(actor, trigger.place.id)):
+        return False
+    if trigger.moment == WOULD_FAIL.name and frame.read(WAVERING) == "reroll":
+        return False
+    if (
+        trigger.who
+        and trigger.who.by
+        and trigger.moment not in ROUND_MOMENTS
+        and actor
+        and not is_among(frame, trigger.who, actor)
+    ):
         return False
     return trigger.condition is None or holds(frame, actor, trigger.condition)

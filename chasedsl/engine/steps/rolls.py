@@ -1,45 +1,42 @@
 """Asking for dice, and offering the script's `drew` clauses to the draws that are coming."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
 from chasedsl.engine.frame import Frame, Here
 from chasedsl.engine.prompts import RollPrompt
 from chasedsl.engine.standing.terms import has_secret_terms
-from chasedsl.history.events import DiceRolled
+from chasedsl.history.events import DiceRolled, RollKind
 from chasedsl.history.state import DREW
 from chasedsl.prep.pieces import Action, Clause
 from chasedsl.prep.words import Value
 from chasedsl.rules.dice import Throw
 from chasedsl.rules.rolls import Roll
 
-RollKind = Literal["action", "table", "other"]
 
-
-def ask(frame: Frame, prompt: RollPrompt, kind: RollKind) -> tuple[Throw, DiceRolled]:
+def ask(frame: Frame, prompt: RollPrompt) -> tuple[Throw, DiceRolled]:
     """The throw, with what the roll adds; and the event for it, which lacks only what it means."""
     throw, by = frame.throw(prompt)
     throw = replace(throw, score=throw.score + prompt.roll.plus) if prompt.roll.plus else throw
-    return throw, replace(to_roll(frame, prompt, kind), faces=throw.fell, by=by, score=throw.score)
+    return throw, replace(to_roll(frame, prompt), faces=throw.fell, by=by, score=throw.score)
 
 
-def to_roll(frame: Frame, prompt: RollPrompt, kind: RollKind) -> DiceRolled:
+def to_roll(frame: Frame, prompt: RollPrompt) -> DiceRolled:
     """All that is known of a roll before it is thrown."""
     id, roll = prompt.id, prompt.roll
     return DiceRolled(
         id.actor,
-        kind,
+        prompt.told_as,
         purpose=id.purpose,
         prompt=id,
-        count=roll.dice.count,
-        sides=roll.dice.sides,
+        count=roll.dice.shape[0],
+        sides=roll.dice.shape[1],
         says=roll.says,
         why=roll.why,
         sum=roll.sum,
         veiled=is_veiled(frame, id.actor, roll),
-        seen_by="all",
+        seen_by="gm" if prompt.secret else "all",
     )
 
 
@@ -62,8 +59,8 @@ def side_roll(
     line: Action | None = None,
 ) -> int:
     """A roll that is not an action's own."""
-    throw, event = ask(frame, RollPrompt(frame.prompt_id(actor, purpose), roll, written_as, line), kind)
-    frame.emit(replace(event, result=means(throw.score), seen_by="all" if public else "gm"))
+    throw, event = ask(frame, RollPrompt(frame.prompt_id(actor, purpose), roll, written_as, line, kind, not public))
+    frame.emit(replace(event, result=means(throw.score)))
     return throw.score
 
 

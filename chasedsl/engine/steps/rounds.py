@@ -6,7 +6,7 @@ from chasedsl.engine.frame import AT_THE_TABLE, Frame, Here, Step
 from chasedsl.engine.standing import actions, places
 from chasedsl.engine.standing.terms import age_terms
 from chasedsl.engine.standing.values import start_values
-from chasedsl.engine.steps import carry, cast, moments, rolls, routes, turns
+from chasedsl.engine.steps import carry, cast, clocks, moments, rolls, routes, turns
 from chasedsl.engine.steps.effects import play_lines
 from chasedsl.history.events import ActorMoved, ChaseEnded, ChaseStarted, PlaceOpened, ProgressShown, RoundStarted
 from chasedsl.history.header import Carried
@@ -165,7 +165,7 @@ def _wear_off(frame: Frame, actor: None) -> None:
 
 
 def progress(frame: Frame) -> ProgressShown:
-    return ProgressShown(tuple(frame.scenario.rules.system.bars(frame.chase)), seen_by="all")
+    return ProgressShown((*frame.scenario.rules.system.bars(frame.chase), *clocks.bars(frame)), seen_by="all")
 
 
 def _show(frame: Frame, actor: None) -> None:

@@ -69,8 +69,8 @@ def _loses_action(frame: Frame, actor: str, done: int) -> bool:
     if not done and actions.actions_allowed(frame, actor) < 1:
         frame.chase.add_actions(actor, 1)  # a turn with no action to spend pays off no more than it had
         return True
-    if frame.read(("flow", actor, "skip")):
-        frame.flow(("flow", actor, "skip"), None)
+    if skips := frame.read(("flow", actor, "skip")):
+        frame.flow(("flow", actor, "skip"), skips - 1 or None)
         return True
     return False
 

@@ -1,7 +1,5 @@
 """Reading the clauses of an action or an option."""
 
-from msgspec.structs import replace
-
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import Part, action_of, happens, is_result, is_term_in
 from chasedsl.prep.pieces import Action, Clause, Trigger, Who
@@ -34,9 +32,9 @@ def _on_clause(reader: Reader, phrase: Phrase) -> Trigger:
     end = next((end for end in range(min(len(keys), 6), 1, -1) if " ".join(keys[1:end]) in spellings), None)
     moment = read_moment(reader, phrase[1 : end or 2] or phrase)
     if end is None or end == len(phrase) or moment in core.ROUND_MOMENTS:
-        hint = 'it takes a moment of the action and one effect, like this: on success gain "Lucky"'
+        hint = 'it takes a moment of the action and its effects, like this: on success gain "Lucky"'
         raise fault(f'"{spelt(phrase)}" cannot be a clause', place_of(phrase), hint)
-    effects = reader.effects_of([reader.clause(phrase[end:], "effects")], concerned=True)
+    effects = reader.effects_of(reader.joined_by_and(phrase[end:], phrase), concerned=True, moment=moment)
     return Trigger(
         moment, None, None, effects, False, next(reader.order), f"on {moment}", place_of(phrase), spelt(phrase)
     )
@@ -44,14 +42,21 @@ def _on_clause(reader: Reader, phrase: Phrase) -> Trigger:
 
 def read_parts(reader: Reader, phrases: tuple[Phrase, ...], where: str, owner: str = "") -> list[Part]:
     """The clauses of an action or an option, each checked for its place and against the others."""
+    offers: list[Clause] = []
 
     def read(phrase: Phrase) -> Part:
         if keys_of(phrase[:1]) == ("on",):
             return _on_clause(reader, phrase)
         clause = reader.clause(phrase, where)
         who = clause.who
-        if who and is_term_in(clause, where) and (who.group == "opponent" or (owner and who.name not in ("", owner))):
-            clause = reader.kept(replace(clause, is_given=True))
+        offers.extend([clause] * (clause.word is core.MAY))
+        is_another = who and (
+            who.group in ("opponent", "ally") or who.by or who.names or (owner and who.name not in ("", owner))
+        )
+        if (is_another or (offers and isinstance(clause.word, Term) and not clause.word.approach)) and is_term_in(
+            clause, where
+        ):
+            clause = reader.as_effect(clause)
         is_term = is_term_in(clause, where)
         fits_any_line = where != "option" and (is_result(clause) or clause.word is core.ACTS)
         if (is_term or not isinstance(clause.word, Term)) and not fits_any_line:
@@ -60,7 +65,7 @@ def read_parts(reader: Reader, phrases: tuple[Phrase, ...], where: str, owner: s
             check_narrowing(clause, where, owner)
         return clause
 
-    parts = reader.each(split_up(reader, phrases, described=where == "action"), read)
+    parts = reader.each(split_up(reader, reader.with_checks_whole(phrases), described=where == "action"), read)
     parts += implied_skill(reader, parts, where)
     clauses = [part for part in parts if isinstance(part, Clause)]
     reader.check_agreement([clause for clause in clauses if not happens(clause, where)])

@@ -1,26 +1,23 @@
-"""Declaring actors and custom traits, whose names the rest of the script is read by."""
+"""Declaring actors, whose names the rest of the script is read by."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import scope_of
 from chasedsl.prep.pieces import Actor, Block, Scope
-from chasedsl.prep.words import Audience, BlockKind, LineKind, Term, Value
+from chasedsl.prep.words import BlockKind, LineKind, Term
 from chasedsl.problems import ChaseError, Problem, fault
-from chasedsl.rules.rolls import STATUSES
 from chasedsl.script.blocks.outline import MOST_ACTORS, Outline, Section
+from chasedsl.script.blocks.own_words import JOINERS, RESERVED, is_a_clause
 from chasedsl.script.clauses.names import MOST_NAME_WORDS, Names, name_in
 from chasedsl.script.clauses.reader import Reader
-from chasedsl.script.clauses.vocabulary import CUSTOM, Vocabulary
+from chasedsl.script.clauses.vocabulary import Vocabulary
 from chasedsl.syntax.keywords import ACTOR_KINDS, LINE_STARTERS
-from chasedsl.syntax.lines import Phrase, declares_trait, keys_of, place_of, spelt
+from chasedsl.syntax.lines import Phrase, keys_of, place_of, spelt
 from chasedsl.syntax.mistakes import misplaced_mark
 from chasedsl.text import key, quoted
 
 _MOST_HEADERS = 50
-_JOINERS = ("and", "or", "not", "for", "if", "lasting")
-_RESERVED = (*core.GROUPS, *STATUSES, "opponents", "player", "enemy", "anyone", "any", "all", "no", "is", "has")
 
 
 def actor_names(outline: Outline, vocabulary: Vocabulary) -> Names:
@@ -35,7 +32,7 @@ def actor_names(outline: Outline, vocabulary: Vocabulary) -> Names:
             raise fault(
                 f"an actor is declared at most {_MOST_HEADERS} times", section.place, "join its blocks into one"
             )
-    reserved = {*vocabulary.spellings(), *vocabulary.means, *vocabulary.labels, *vocabulary.unused, *_RESERVED}
+    reserved = {*vocabulary.spellings(), *vocabulary.means, *vocabulary.labels, *vocabulary.unused, *RESERVED}
     return Names(names.values(), open_ended=outline.is_library, reserved=reserved)
 
 
@@ -57,18 +54,20 @@ def check_bare_name(reader: Reader, kind: str, head: Phrase) -> None:
         raise fault(error.problems[0].message, error.problems[0].place, f"traits go after a colon; or {quote}")
     for at in range(1, min(len(head), MOST_NAME_WORDS)):
         words = [match.form.word for match in reader.matches(head[at:])]
-        if any(isinstance(word, Term) and "actor" in word.where for word in words):
+        if any(isinstance(word, Term) and "actor" in word.where and not word.yields for word in words):
             name, trait = spelt(head[:at]).rstrip(" -–—"), spelt(head[at:])
             hint = f"write {kind} {name}: {trait}, or if that is all one name, put it in quotes"
             raise fault(f'this name ends in the trait "{trait}": is a colon missing?', head[at].place, hint)
         if head[at - 1].kind == "text":
             raise fault("a colon is missing after the name", head[at].place)
-    starters = (*LINE_STARTERS, *vocabulary.of_kind(BlockKind), *vocabulary.of_kind(LineKind))
+    kinds = (*vocabulary.of_kind(BlockKind).items(), *vocabulary.of_kind(LineKind).items())
+    starters = (*LINE_STARTERS, *(name for name, word in kinds if not word.yields))
+    askable = (name for name, word in vocabulary.askable.items() if not word.yields)
     if keys[0] in starters or (keys[0] == "quarry" and len(keys) > 1):
         reason = f'starts with "{head[0].raw}", which starts a line'
-    elif joiner := next((word for word in keys if word in _JOINERS), None):
+    elif joiner := next((word for word in keys if word in JOINERS), None):
         reason = f'holds the word "{joiner}"'
-    elif " ".join(keys) in (*_RESERVED, *vocabulary.askable) or vocabulary.matches(head, Names()):
+    elif " ".join(keys) in (*RESERVED, *askable) or is_a_clause(head, vocabulary):
         reason = "is a word of the language"
     elif any(token.kind not in ("word", "number") for token in head) or all(token.kind != "word" for token in head):
         reason = "could be read as a number or a sum"
@@ -130,35 +129,3 @@ def overlaid(under: Block, over: Block) -> Block:
     scope: Scope = scope_of([*new, *kept], under.scope.triggers + over.scope.triggers)
     place = under.place if over.kind == "override" else over.place
     return Block(under.kind, under.title, place, under.id, scope, under.opening + over.opening, drew=under.drew)
-
-
-def custom_traits(outline: Outline, vocabulary: Vocabulary, problems: list[Problem]) -> Iterator[Value]:
-    seen: dict[str, Value] = {}
-    lines = (line for section in outline.sections for line in section.lines if line.shape == "plain")
-    for phrase in (phrase for line in lines for phrase in line.clauses if declares_trait(phrase)):
-        for match in vocabulary.matches(phrase, Names()):
-            if match.form.word is not core.CUSTOM_TRAIT:
-                continue
-            name, default = (*(capture.value for capture in match.captures), 0)[:2]
-            words = phrase[match.captures[0].start : match.captures[0].end]
-            seen_by: Audience = "all" if phrase[0].key == "public" else "gm"
-            trait = Value(key(name), "A custom trait.", default=default, group=CUSTOM, carries="value", seen_by=seen_by)
-            if _collides(words, vocabulary):
-                message = f'"{name}" is already a word of the rules, so it cannot be a custom trait'
-                problems.append(Problem(message, place_of(words), "give it another name"))
-            elif trait.name not in seen:
-                seen[trait.name] = trait
-                yield trait
-            elif (first := seen[trait.name]).default != default or first.seen_by != seen_by:
-                how = "public" if first.seen_by == "all" else "not public"
-                how = f"with the default {first.default}" if first.default != default else f"and is {how}"
-                message = f'the custom trait "{name}" is already declared, {how}'
-                problems.append(Problem(message, place_of(words), "keep one of them"))
-
-
-def _collides(words: Phrase, vocabulary: Vocabulary) -> bool:
-    keys = keys_of(words)
-    name = " ".join(keys)
-    if keys[0] in (*LINE_STARTERS, *_RESERVED) or any(word in (*_JOINERS, "of", "is") for word in keys):
-        return True
-    return bool(vocabulary.clashes(name) or vocabulary.matches(words, Names()))

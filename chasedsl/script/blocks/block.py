@@ -34,6 +34,7 @@ from chasedsl.text import cited, key
 
 _PLACES = dict.fromkeys(("setup", "played setup", "rule", "override"), "setup")
 _PLACES |= dict.fromkeys(("ending", "played ending"), "ending")
+_ONLY_EFFECTS = "a clock holds only what happens when it fills"
 _NOT_NAMES = {"otherwise": "else: effects", "note": 'note "…"', "notes": 'note "…"', "aloud": "> text"}
 
 
@@ -140,7 +141,12 @@ class BlockReader:
 
     def _check_belongs(self, line: Line) -> None:
         shape, kind = line.shape, self.section.kind
-        if shape == "labelled" and not self.is_round:
+        is_check = shape == "labelled" and self.reader.own_kind(line.head) == core.CHECK_LINE.name
+        if is_check and not self.is_round and (self.where not in ("setup", "ending") or kind == "rule"):
+            raise fault(
+                "a check is written down in the setup, a round or the ending", line.place, 'put "setup" above it'
+            )
+        if shape == "labelled" and not self.is_round and not is_check:
             name = self.reader.names.find(line.head)
             hint = (
                 'put a header such as "round 1" above it'
@@ -148,6 +154,8 @@ class BlockReader:
                 else "for an actor, write pursuer or prey before it; for a remark, #"
             )
             raise fault(f'"{spelt(line.head)}:" starts an action, which belongs in a round', line.place, hint)
+        if kind == "clock" and shape in ("on", "option", "expect"):
+            raise fault(_ONLY_EFFECTS, line.place, 'put a header such as "setup" above this line')
         if shape == "then" and not self.is_round:
             raise fault('"then" belongs in a round', line.place)
         if shape == "option" and self.where != "round":
@@ -167,7 +175,9 @@ class BlockReader:
         return self.reader.effects_of(self._clauses(line.clauses, "effects"), concerned=concerned)
 
     def _clauses(self, phrases: tuple[Phrase, ...], where: str) -> list[Clause]:
-        clauses = self.reader.each(phrases, lambda phrase: self.reader.clause(phrase, where))
+        clauses = self.reader.each(
+            self.reader.with_checks_whole(phrases), lambda phrase: self.reader.clause(phrase, where)
+        )
         if self.where == "ending":
             for clause in clauses:
                 if isinstance(clause.word, Effect) or (isinstance(clause.word, Term) and clause.word.of_roll):
@@ -200,14 +210,16 @@ class BlockReader:
         words, *fors = split_at(line.head, "for")
         moment = read_moment(self.reader, words or line.head)
         who = self.reader.who(fors[0], place_of(line.head)) if fors else None
-        if len(fors) > 1 or (who and (who.group in ("actor", "opponent") or self.where == "actor")):
+        if len(fors) > 1 or (who and (who.is_relative or self.where == "actor")):
             hint = "under an actor it is already that actor's" if self.where == "actor" else "give one name or group"
             raise fault('this "for" cannot say whose moment it is', place_of(line.head), hint)
         who = Who(self.title) if self.where == "actor" else who
         concerned = moment not in core.ROUND_MOMENTS or who is not None
         condition = read_condition(self.reader, line.tests[0], concerned=concerned) if line.tests else None
         clauses = self._clauses(line.clauses, "effects")
-        effects = self.reader.effects_of([each for each in clauses if each.word is not core.ONCE], concerned=concerned)
+        effects = self.reader.effects_of(
+            [each for each in clauses if each.word is not core.ONCE], concerned=concerned, moment=moment
+        )
         once = any(clause.word is core.ONCE for clause in clauses)
         cause = self.title if self.section.kind == "rule" else f"on {moment}"
         trigger = Trigger(moment, who, condition, effects, once, next(self.reader.order), cause, line.place)
@@ -220,11 +232,14 @@ class BlockReader:
 
     def _plain(self, line: Line) -> None:
         first = line.clauses[0]
-        if self.is_round and len(line.clauses) == 1 and self.reader.own_kind(first) and not self.reader.matches(first):
+        kind = self.reader.own_kind(first) if self.is_round and len(line.clauses) == 1 else None
+        if kind and kind != core.CHECK_LINE.name and not self.reader.matches(first):
             self._labelled(replace(line, head=first, clauses=()))  # it only names an actor
             return
         effects: list[Clause] = []
-        for clause in self._clauses(line.clauses, self.where):
+        clauses = self._clauses(line.clauses, self.where)
+        offer = next((at for at, clause in enumerate(clauses) if clause.word is core.MAY), len(clauses))
+        for clause in [*clauses[: offer + 1], *map(self.reader.as_effect, clauses[offer + 1 :])]:
             with self.reader.collecting():
                 self._sort_plain(clause, effects)
         if effects and all(clause.word is core.DREW for clause in effects):
@@ -234,9 +249,13 @@ class BlockReader:
             self.statements.append(self.reader.effects_of(effects, concerned=self.concerned))
 
     def _sort_plain(self, clause: Clause, effects: list[Clause]) -> None:
-        if self.is_played and isinstance(clause.word, Term) and clause.who and clause.who.name:
-            clause = self.reader.kept(replace(clause, is_given=True))
+        if self.is_played and clause.who and (clause.who.name or not clause.who.is_several):
+            clause = self.reader.as_effect(clause)
         word, is_term = clause.word, is_term_in(clause, self.where, self.section.kind)
+        if self.section.kind == "clock" and not isinstance(word, Effect | Value) and clause.rounds is None:
+            if clause.place.column == 1 or not can_last(clause):
+                raise fault(_ONLY_EFFECTS, clause.place, 'put a header such as "setup" above this line')
+            clause, is_term = self.reader.as_effect(clause), False
         if word is core.IN_ORDER and self.is_round:
             self.in_order = True
             return
@@ -276,7 +295,7 @@ class BlockReader:
             raise fault("an option needs a name in quotes", place_of(line.head), 'option "Climb" for prey: clauses')
         name = words[0].key
         who = self.reader.who(fors[0], place_of(line.head)) if fors else None
-        if who and who.group in ("actor", "opponent"):
+        if who and who.is_relative:
             raise fault(f'an option cannot be for "{who}"', place_of(fors[0]), "give a name or a group")
         if f"{key(name)} for {who}" in self.options:
             raise fault(f'there is already an option "{name}" here', words[0].place, "give it another name")
@@ -306,15 +325,21 @@ class BlockReader:
         earlier.append((action, self.statements))
 
     def _own_line(self, kind: str, line: Line) -> None:
-        if self.turns or self.statements is self.closing:
+        is_check = kind == core.CHECK_LINE.name
+        if (self.turns or self.statements is self.closing) and not is_check:
             raise fault(f'a "{kind}" line stands above the first action of its round', line.place, "move it up")
         action = read_action(self.reader, line, kind)
         stray = [clause.place for clause in action.effects.clauses] + [each.place for each in action.scope.triggers]
         if stray:
             raise fault(f'this has no meaning on a "{kind}" line', stray[0])
-        if self.is_played:  # in a record, the lines below it play once its dice have fallen
-            self.statements = []
-        self.labelled.setdefault(kind, []).append((action, self.statements if self.is_played else []))
+        if is_check and not action.written:
+            raise fault(
+                "this check has no result", line.place, f"write it like this: check {spelt(line.head)}: rolled 6"
+            )
+        below: list[Statement] = []
+        if self.is_played and not is_check:  # in a record, the lines below it play once its dice have fallen
+            self.statements = below
+        self.labelled.setdefault(kind, []).append((action, below))
 
 
 def _with_their_lines(found: dict[str, list[tuple[Action, list[Statement]]]]) -> dict[str, tuple[Action, ...]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chasedsl.prep.words import BlockKind
+from chasedsl.prep.words import BlockKind, TraitList
 from chasedsl.problems import Place, Problem
 from chasedsl.script.clauses.names import Names, name_in
 from chasedsl.script.clauses.vocabulary import Vocabulary
@@ -77,16 +77,25 @@ class _Sorter:
         self.bundle, self.vocabulary = bundle, vocabulary
         self.kinds = vocabulary.of_kind(BlockKind)
         headers = (line for script in bundle.scripts for line in script.lines if line.keyword in ACTOR_KINDS)
-        self.known = vocabulary.spellings() | {"secret"} | {token.key for line in headers for token in line.head}
+        self.actors = {keys_of(line.head) for line in headers}
+        self.known = vocabulary.spellings() | {"secret"} | {word for name in self.actors for word in name}
         self.known |= {each.split()[0] for each in (*vocabulary.means, *vocabulary.labels, *vocabulary.unused)}
-        self.known |= {token.key for line in self._custom_traits() for clause in line.clauses for token in clause}
+        own = {token.key for line in self._own_words() for clause in line.clauses for token in clause}
+        self.known |= own
+        self.kinds = {name: word for name, word in self.kinds.items() if not (word.yields and name in own)}
         self.sections: list[Section] = []
         self.problems: list[Problem] = []
         self.title: str | None = None
 
-    def _custom_traits(self) -> Iterator[Line]:
+    def _own_words(self) -> Iterator[Line]:
         lines = (line for script in self.bundle.scripts for line in script.lines)
-        return (line for line in lines if any(map(declares_trait, line.clauses)))
+        lists = self.vocabulary.of_kind(TraitList)
+        return (
+            line
+            for line in lines
+            if any(map(declares_trait, line.clauses))
+            or (line.clauses and (line.head or line.clauses[0])[0].key in lists)
+        )
 
     def sort(self, script: Script) -> None:
         is_main = script is self.bundle.main
@@ -105,7 +114,7 @@ class _Sorter:
                 current = Section(kind, line.head, line.place, first, line.secret)
                 in_rounds |= kind == "round"
                 if kind in _NOT_INCLUDED and not is_main:
-                    hint = "it can hold actors, custom traits, tables, rules and scenes"
+                    hint = "it can hold actors, settings, tables, clocks, rules and scenes"
                     self.problems.append(Problem(f'an included file cannot have a "{kind}" block', line.place, hint))
                 elif kind in ACTOR_KINDS and (line.text != "broken" or line.head):
                     current = self._actors(current, line)
@@ -171,7 +180,11 @@ class _Sorter:
         """A plugin's header, or a misspelt keyword: taken as meant, so that the lines below are not blamed."""
         start, clauses = (line.head, line.clauses) if line.head else (line.clauses[0], line.clauses[1:])
         words = keys_of(start)
+        if words in self.actors:
+            return line
         if kind := own_header(start, self.kinds):
+            is_secret = words[0] == "secret"
+            start, words, line = start[is_secret:], words[is_secret:], replace(line, secret=is_secret)
             head = start[len(kind.split()) :] if words[0] == kind.split()[0] else start[:-2]
             return replace(line, shape="header", keyword=kind, head=head, clauses=clauses, place=start[0].place)
         if start[0].kind != "word" or (words[0] in self.known and words[0] not in self.kinds):

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import Part, happens
 from chasedsl.prep.pieces import Clause
-from chasedsl.prep.words import Term, Trait
+from chasedsl.prep.words import Term, Trait, TraitList
 from chasedsl.problems import Problem
 from chasedsl.script.blocks.stats import NUMBERS, unused
+from chasedsl.script.clauses.matcher import split_at_results
 from chasedsl.script.clauses.reader import Reader
 from chasedsl.script.clauses.vocabulary import Vocabulary
 from chasedsl.syntax.lines import (
@@ -23,6 +24,7 @@ from chasedsl.syntax.lines import (
     place_of,
     spelt,
     split_at,
+    without_ending,
     words_at,
 )
 from chasedsl.syntax.parse import inside
@@ -48,7 +50,9 @@ _LONGEST_NAME, _LONGEST_CHECK, _MOST_NEW = 4, 14, 200
 
 
 def _first_skill(vocabulary: Vocabulary) -> Trait | None:
-    return next((word for word in vocabulary.of_kind(Trait).values() if word.is_skill), None)
+    """None where a script lists its skills."""
+    skills = (word for word in vocabulary.of_kind(Trait).values() if word.is_skill)
+    return None if vocabulary.of_kind(TraitList) else next(skills, None)
 
 
 def says_how(reader: Reader, phrase: Phrase) -> bool:
@@ -58,7 +62,7 @@ def says_how(reader: Reader, phrase: Phrase) -> bool:
 
 def check_in(reader: Reader, phrase: Phrase) -> tuple[Phrase, Phrase] | None:
     """A difficulty and a skill need no comma between them."""
-    if len(phrase) > _LONGEST_CHECK or reader.reads(phrase):
+    if len(phrase) > _LONGEST_CHECK or reader.reads(phrase) or keys_of(phrase[:1]) == ("check",):
         return None
     halves = ((phrase[:at], phrase[at:]) for at in range(1, len(phrase)))
     found = [pair for pair in halves if all(says_how(reader, half) for half in pair)]
@@ -179,7 +183,13 @@ def new_skill_in(reader: Reader, phrase: Phrase, *, is_stat: bool) -> Phrase:
 
 def not_yet_read(reader: Reader, lines: Iterable[Line]) -> list[tuple[Line, Phrase]]:
     """The clauses and facts that the rules' own words do not cover."""
-    phrases = ((line, phrase) for line in lines for phrase in (*line.clauses, *facts_in(line.tests)))
+    phrases = (
+        (line, phrase)
+        for line in lines
+        for part in (line, line.branch)
+        if part
+        for phrase in (*part.clauses, *facts_in(part.tests))
+    )
     return [(line, phrase) for line, phrase in phrases if not reader.is_literal(phrase)]
 
 
@@ -211,6 +221,7 @@ def new_skills(reader: Reader, stats: Sequence[Line], open_phrases: Sequence[tup
 
 def _ways_in(reader: Reader, phrase: Phrase) -> Iterator[Phrase]:
     """Each of the rolls that "or" joins. One with no number has that of the first."""
+    phrase = without_ending(split_at_results(phrase)[0][1:])[0] or phrase if keys_of(phrase)[0] == "check" else phrase
     ways = list(filter(None, split_at(_without_purpose(_opened(reader, phrase)), "or")))
     ways += filter(None, map(_without_purpose, split_at(phrase, "or")[len(ways) :]))
     at = next((at for at, token in enumerate(ways[0]) if token.kind in NUMBERS), -1) if ways else -1

@@ -1,24 +1,29 @@
-"""Reading a random table."""
+"""Reading a random table, or the table of results."""
 
 import re
 from itertools import pairwise
 
 from chasedsl.prep import core_words as core
-from chasedsl.prep.pieces import Row, Table
-from chasedsl.prep.words import Effect, Term
+from chasedsl.prep.pieces import ENDLESS, Branch, Row, Table
+from chasedsl.prep.words import Effect, ResultWord, Term
 from chasedsl.problems import Source, fault
 from chasedsl.script.blocks.outline import Section
 from chasedsl.script.blocks.skills import split_up
 from chasedsl.script.blocks.titles import leading_name, sounds_like_a_rule
+from chasedsl.script.clauses.conditions import read_condition
 from chasedsl.script.clauses.reader import Reader
-from chasedsl.syntax.lines import Line, Phrase, keys_of, spelt
+from chasedsl.syntax.lines import Line, Phrase, as_text, keys_of, spelt
 from chasedsl.syntax.parse import parse_clauses
 from chasedsl.text import cited, quoted
 
 MOST_FACES = 10_000
 _HIGHEST_SUM, _LONGEST_ROW = 1000, 1000
 DICE = r"\(?([0-9]{0,9})d([0-9]{1,9}|%)\)?"
-_FACES = r"(?:- )?([0-9]{1,18}(?: ?[-,] ?[0-9]{1,18})*)(\+?)[.)]?"
+_FACES = r"(?:- )?([0-9]{1,18}(?: ?[-,] ?[0-9]{1,18})*)(\+?| or (?:more|over|higher))[.)]?"
+_SCORES = (
+    r"(?:- )?(-?[0-9]{1,18})(?: ?(?:-|,|to) ?(-?[0-9]{1,18}))?(?:(\+| or (?:more|over|higher))|(-| or [a-z]+))?[.)]?"
+)
+_VERDICTS = ("success", "failure")
 _RULE = r"[-: ]+"
 _QUOTED = r'["“„][^"“”]*["”]'
 _PARTS = r"[,;:.!?()\t]|\s[-–—]\s|[–—](?![0-9])|\b(?:and|or|then)\b"
@@ -65,6 +70,30 @@ def read_table(reader: Reader, section: Section, name: str) -> Table:
     return table
 
 
+def read_results(reader: Reader, section: Section) -> Table:
+    """Its rows can overlap and stand in any order: the first that fits counts."""
+    lines, rows = list(section.lines), []
+    while lines and lines[0].shape == "row" and not re.fullmatch(_SCORES, lines[0].head[0].key) and _heading(lines):
+        lines.pop(0)
+    for line in (each for each in lines if each.shape != "broken"):
+        with reader.collecting():
+            rows.append(_row(reader, line, *_scores(line), of_results=True))
+    if not lines:
+        raise fault("these results have no rows", section.place, 'write them like this: 10+: "Hit", success')
+    return Table("results", tuple(rows), section.place)
+
+
+def _scores(line: Line) -> tuple[int, int]:
+    found = re.fullmatch(_SCORES, line.head[0].key) if line.shape == "row" else None
+    if found is None:
+        hint = 'a row is like 7-9: "Weak hit", or 10+, or 6 or less; for other lines, put "setup" above them'
+        raise fault("results hold only rows", line.place, hint)
+    first, last = int(found[1]), int(found[2] or found[1])
+    if first > last:
+        raise fault("a row's numbers go upwards", line.place, f"write: {last}{'-' if last >= 0 else ' to '}{first}")
+    return (-ENDLESS, last) if found[4] else (first, ENDLESS if found[3] else last)
+
+
 def _heading(lines: list[Line]) -> str | None:
     """What the first line says of the dice, if it is no row: they may stand alone, or head a Markdown column."""
     line = lines[0]
@@ -102,6 +131,8 @@ def _start_hint(name: str, first: int, lines: list[Line]) -> str:
 
 def _faces(line: Line, highest: int) -> tuple[int, int]:
     found = re.fullmatch(_FACES, line.head[0].key) if line.shape == "row" else None
+    if found is None and line.shape == "row" and re.fullmatch(_SCORES, line.head[0].key):
+        raise fault("a row's numbers go upwards from 1", line.place, "write both of its ends, like this: 1-6")
     if found is None:
         raise fault("a table holds only rows", line.place, 'a row is like 1-2: "Mud", skip; or start a new block')
     spans = [[100 if end.strip() == "00" else int(end) for end in span.split("-")] for span in found[1].split(",")]
@@ -117,8 +148,10 @@ def _faces(line: Line, highest: int) -> tuple[int, int]:
     return first, max(last, highest) if found[2] else last
 
 
-def _row(reader: Reader, line: Line, first: int, last: int) -> Row:
-    if not line.clauses and not line.text:
+def _row(reader: Reader, line: Line, first: int, last: int, *, of_results: bool = False) -> Row:
+    if line.tests and not of_results:
+        raise fault('a row\'s "if" comes last', line.place, 'write it like this: 1-2: "Plank", if total > 4: skip')
+    if not line.clauses and not line.text and not line.branch:
         raise fault("this row is empty", line.place, 'give it a name, like this: "Nothing happens"')
     if not line.clauses and (effect := _effect_in(reader, line.text)):
         faces, text = line.head[0].raw.rstrip(".)"), line.text.lstrip("-–— ")
@@ -131,14 +164,34 @@ def _row(reader: Reader, line: Line, first: int, last: int) -> Row:
         hint = f"for an effect, write {faces}: {quoted(name)}, {does}"
         hint += f"; for text alone, {faces}: {quoted(text)}"
         raise fault(f"{cited(effect)} could be an effect, or only text", line.place, hint)
-    phrases = line.clauses if line.text else leading_name(reader, split_up(reader, line.clauses))
+    phrases = reader.with_checks_whole(line.clauses)
+    if of_results and phrases and isinstance(word := reader.word_of(phrases[0]), ResultWord) and not line.text:
+        phrases = ((as_text(phrases[0]),), *phrases[word.name not in _VERDICTS :])
+    phrases = phrases if line.text else leading_name(reader, split_up(reader, phrases))
     clauses = reader.each(phrases, lambda phrase: reader.clause(phrase, "effects"))
+    verdicts = [clause for clause in clauses if of_results and clause.word.name in _VERDICTS]
+    reader.check_agreement(verdicts[len(verdicts) > 1 and verdicts[0].word is verdicts[1].word :])
     names = [clause for clause in clauses if clause.word is core.DESCRIPTION]
     if len(names) + bool(line.text) > 1:
         raise fault("a row has one name", names[-1].place, f"for more text, write: say {names[-1].text}")
-    effects = reader.effects_of([clause for clause in clauses if clause not in names], concerned=None)
+    effects = reader.effects_of([clause for clause in clauses if clause not in (*names, *verdicts)], concerned=None)
     name = names[0].value if names else line.text.lstrip("-–— ")
-    return Row(first, last, name[1:-1] if re.fullmatch(_QUOTED, name) and not names else name, effects, line.place)
+    return Row(
+        first,
+        last,
+        name[1:-1] if re.fullmatch(_QUOTED, name) and not names else name,
+        effects,
+        line.place,
+        _branch(reader, line.branch) if line.branch else None,
+        read_condition(reader, line.tests[0], concerned=True) if line.tests else None,
+        any(clause.word.name == "success" for clause in verdicts),
+    )
+
+
+def _branch(reader: Reader, line: Line) -> Branch:
+    condition = read_condition(reader, line.tests[0], concerned=True)
+    clauses = reader.each(reader.with_checks_whole(line.clauses), lambda phrase: reader.clause(phrase, "effects"))
+    return Branch(condition, reader.effects_of(clauses, concerned=None), None, line.place)
 
 
 def _effect_in(reader: Reader, text: str) -> str:

@@ -15,12 +15,12 @@ from chasedsl.script.blocks.tables import DICE, number_range
 from chasedsl.script.blocks.titles import joined, named_option, titled
 from chasedsl.script.clauses.names import MOST_NAME_WORDS
 from chasedsl.script.clauses.reader import Reader
-from chasedsl.syntax.keywords import ACTOR_KINDS, PLAYED_KINDS, ROUND_KINDS
+from chasedsl.syntax.keywords import ACTOR_KINDS, PLAYED_KINDS, ROUND_KINDS, TABLE_KINDS
 from chasedsl.syntax.lines import Line, Phrase, as_text, keys_of, words_at
 
 _NOTES = ("note", "notes")
-_UNTITLED = (*ACTOR_KINDS, *PLAYED_KINDS, "setup", "every round", "ending", "override", "declared")
-_NOT_OFFERING = (*ACTOR_KINDS, "setup", "played setup", "ending", "played ending", "rule", "table", "override")
+_UNTITLED = (*ACTOR_KINDS, *PLAYED_KINDS, "setup", "every round", "ending", "override", "declared", "results", "clock")
+_NOT_OFFERING = (*ACTOR_KINDS, "setup", "played setup", "ending", "played ending", "rule", "clock", "override")
 
 
 def with_plain_stats(reader: Reader, section: Section, wanted: Container[str]) -> Section:
@@ -35,7 +35,7 @@ def tidied(reader: Reader, section: Section) -> Section:
     except ChaseError as error:
         reader.problems += error.problems
         section = replace(section, lines=section.lines[1:])
-    if section.kind in ("table", *ACTOR_KINDS):
+    if section.kind in (*TABLE_KINDS, *ACTOR_KINDS):
         return section
     return replace(section, lines=[tidy for line in section.lines for tidy in _lines(reader, line, section.kind)])
 

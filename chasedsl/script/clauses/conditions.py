@@ -5,13 +5,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from chasedsl.prep import core_words as core
-from chasedsl.prep.pieces import Claim, Combined, Criterion, Lookup, Who
-from chasedsl.prep.words import Fact, Flag, Reading, Term, Trait, Value
+from chasedsl.prep.pieces import Alike, Claim, Combined, Criterion, Figure, Lookup, Who, pieces_of
+from chasedsl.prep.words import Fact, Reading, Term, Trait
 from chasedsl.problems import ChaseError, fault
 from chasedsl.rules.rolls import STATUSES
+from chasedsl.script.clauses.amounts import BadAmount, is_worded
 from chasedsl.script.clauses.reader import Reader
 from chasedsl.script.clauses.wording import respellings
-from chasedsl.syntax.lines import Junction, Phrase, Test, keys_of, place_of, spelt, spelt_test, split_at
+from chasedsl.syntax.lines import Junction, Phrase, Test, keys_of, place_of, spelt, spelt_test
 from chasedsl.text import cited, listed
 
 _VERBS = {"are": "is", "have": "has", "lack": "lacks", "use": "uses"}
@@ -32,25 +33,21 @@ def read_condition(reader: Reader, test: Test, *, concerned: bool) -> Criterion:
 
 def _note(reader: Reader, check: Claim, concerned: bool) -> None:
     """Record what a fact refers to, and refuse one that is about nobody."""
-    lookups = [each for each in (check.subject, check.other) if isinstance(each, Lookup)]
+    figures = [each for each in (check.subject, check.other) if check.kind == "compare" and isinstance(each, Figure)]
+    lookups = [each for figure in figures for each in pieces_of(figure) if isinstance(each, Lookup)]
     whos = [who for who in (check.who, *(lookup.who for lookup in lookups)) if who]
-    reader.mentions.whos += [(who, check.place) for who in whos]
+    if check.who:
+        reader.mentions.whom(check.who, check.place)
+    for figure in figures:
+        reader.note_figure(figure, check.place, concerned=concerned or bool(check.who))
     if kind := {"has": "tested", "in": "place"}.get(check.kind):
         reader.mentions.references.append((kind, str(check.subject), check.place, None))
     if concerned:
         return
-    relative = [who for who in whos if who.group in ("actor", "opponent")]
+    relative = [who for who in whos if who.is_relative]
     if relative and (check.who is None or check.who in relative):
         raise fault(f'no actor is concerned here, so "{relative[0]}" means nobody', check.place, "give a name")
-    if check.who:
-        return
-    for lookup in lookups:
-        if lookup.who is None and lookup.word is not core.ROUND_NUMBER:
-            hint = f'name the actor, like this: "{lookup.word.name} of NAME", or "expect NAME: …"'
-            if not isinstance(lookup.word, Value | Reading):
-                raise fault(f'"{lookup.word.name}" needs an actor, and none is concerned here', check.place, hint)
-            reader.mentions.actorless.append((lookup.word, check.place, hint))
-    if not lookups and check.kind not in ("compare", "term"):
+    if not check.who and check.kind not in ("compare", "term"):
         hint = 'name the actor, like this: "NAME is caught", or "expect NAME: caught"'
         raise fault(f"{cited(check.text)} needs an actor, and none is concerned here", check.place, hint)
 
@@ -58,8 +55,11 @@ def _note(reader: Reader, check: Claim, concerned: bool) -> None:
 class _Facts:
     def __init__(self, reader: Reader) -> None:
         self.reader, self.names, self.vocabulary = reader, reader.names, reader.vocabulary
+        self.bad_amount: ChaseError | None = None
 
     def unknown(self, phrase: Phrase) -> ChaseError:
+        if self.bad_amount:
+            return self.bad_amount
         keys = keys_of(phrase)
         for end in range(min(len(phrase), _LONGEST_FACT) - 1, 0, -1):
             word = self.vocabulary.askable.get(" ".join(keys[:end]))
@@ -88,13 +88,13 @@ class _Facts:
             start = 2 if " " in keys[1] else 3
             at_least, at_most = (int(keys[0]), None) if keys[start - 1].endswith("more") else (0, int(keys[0]))
         for end in range(len(phrase) - 1, start, -1):
-            who = self.names.find_who(phrase[start:end])
+            who = self.names.find_who(phrase[start:end], self.reader.figures.lookup)
             if who is None and self.names.open_ended and _VERBS.get(keys[end], keys[end]) in ("is", "has", "lacks"):
                 who = self.names.who(phrase[start:end])
             if who and (check := self._predicate(phrase[end:], phrase)):
                 if not start and who.group == "everyone":
                     at_least = None
-                elif not start and who.group not in ("", "actor", "opponent"):
+                elif not start and who.is_several:
                     self.reader.mentions.uncounted.append((who, place_of(phrase[:end])))
                 return replace(check, who=who, at_least=at_least, at_most=at_most)
         return None
@@ -139,19 +139,19 @@ class _Facts:
     def _comparison(self, words: Phrase, keys: list[str]) -> tuple[Any, str, Any] | None:
         for at, token in enumerate(words):
             if token.kind == "compare":
-                right: Lookup | int | str | None
-                left, right = self._operand(words[:at]), self._operand(words[at + 1 :])
+                right: Figure | str | None
+                left, right = self._sum(words[:at]), self._sum(words[at + 1 :])
                 if isinstance(left, Lookup) and token.key in ("=", "!=") and right is None:
                     right = self._answer(left, words[at + 1 :])
-                elif _is_worded(left) or _is_worded(right):
+                elif is_worded(left) or is_worded(right):
                     return None
                 return None if left is None or right is None else (left, token.key, right)
-        if keys[0] == "no" and isinstance(absent := self._operand(words[1:]), Lookup):
+        if keys[0] == "no" and isinstance(absent := self.reader.figures.lookup(words[1:]), Lookup):
             return absent, "=", None
-        if words[0].kind == "number" and isinstance(counted := self._operand(words[1:]), Lookup):
-            return None if _is_worded(counted) else (counted, "=", int(keys[0]))
+        if words[0].kind == "number" and isinstance(counted := self.reader.figures.lookup(words[1:]), Lookup):
+            return None if is_worded(counted) else (counted, "=", int(keys[0]))
         for at in range(len(words) - 1, 0, -1):
-            left = self._operand(words[:at])
+            left = self.reader.figures.lookup(words[:at])
             negated = keys[at : at + 2] == ["is", "not"]
             answer = (
                 self._answer(left, words[at + (keys[at] == "is") + negated :]) if isinstance(left, Lookup) else None
@@ -165,28 +165,13 @@ class _Facts:
             return said if (said := " ".join(keys_of(words))) in lookup.word.words else None
         return int(words[0].key) if len(words) == 1 and words[0].kind in ("number", "signed") else None
 
-    def _operand(self, words: Phrase) -> Lookup | int | None:
-        if len(words) == 1 and words[0].kind in ("number", "signed"):
-            return int(words[0].key)
-        if word := self._askable(words):
-            return Lookup(word)
-        for at in range(1, len(words) - 1):
-            if words[at].key == "of" and (word := self._askable(words[:at])):
-                owner = words[at + 1 :]
-                who = self.names.find_who(owner)
-                if who is None and self.names.open_ended and len(split_at(owner, "is")) == 1:
-                    who = self.names.who(owner)
-                if who and who.group not in ("", "actor", "opponent"):
-                    self.reader.mentions.uncounted.append((who, place_of(owner)))
-                return Lookup(word, who) if who else None
-        return None
-
-    def _askable(self, words: Phrase) -> Reading | Term | None:
-        said = " ".join(keys_of(words))
-        spellings = (said, said + "s", said + "es", said.removesuffix("s"), "dice" if said == "die" else said)
-        word = next((self.vocabulary.askable[each] for each in spellings if each in self.vocabulary.askable), None)
-        return word if isinstance(word, Reading | Trait) and not isinstance(word, Flag) else None
-
-
-def _is_worded(operand: object) -> bool:
-    return isinstance(operand, Lookup) and isinstance(operand.word, Reading) and bool(operand.word.words)
+    def _sum(self, words: Phrase) -> Figure | None:
+        try:
+            figure = self.reader.figures.figure(words)
+        except BadAmount as error:
+            self.bad_amount = self.bad_amount or fault(str(error), place_of(words), error.hint)
+            return None
+        if any(isinstance(each, Alike) for each in pieces_of(figure)):
+            hint = "throw them into a custom trait first, or draw from a table"
+            raise fault("a condition throws no dice", place_of(words), hint)
+        return figure

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import takewhile
 
-from chasedsl.prep.core_words import GROUPS
-from chasedsl.prep.words import Phrased, Term, Trait
+from chasedsl.prep.core_words import CHECK, GROUPS
+from chasedsl.prep.words import Phrased, Term, Trait, TraitList
 from chasedsl.problems import ChaseError, fault
 from chasedsl.rules.plugins import Plugin
 from chasedsl.rules.rolls import STATUSES
@@ -29,7 +29,16 @@ class Hints:
 
     @cached_property
     def _spellings(self) -> set[str]:
-        return self.vocabulary.spellings() | {*_SMALL_WORDS, *GROUPS, *STATUSES, "any", "all", "anyone", "secret"}
+        return self.vocabulary.spellings() | {
+            *_SMALL_WORDS,
+            *GROUPS,
+            *STATUSES,
+            "any",
+            "all",
+            "anyone",
+            "secret",
+            "ally",
+        }
 
     @cached_property
     def _elsewhere(self) -> list[tuple[Declared, Vocabulary]]:
@@ -57,7 +66,7 @@ class Hints:
         if len(phrase) > _LONGEST_GUESS or misplaced_mark(phrase):
             return False
         for _, vocabulary in self._elsewhere:
-            words = [match.form.word for match in vocabulary.matches(phrase, names)]
+            words = [match.form.word for match in vocabulary.matches(phrase, names) if match.form.word is not CHECK]
             if any(not _is_skill(word) for word in words):
                 return True
         return bool(self._respelt(phrase, names, reads, surely=True))
@@ -72,6 +81,8 @@ class Hints:
             return fault(said, place, hint)
         if error := misplaced_mark(phrase):
             return error
+        if keys_of(phrase)[0] == "check" and len(phrase) > 1 and not self._strange(phrase, names):
+            return fault(said, place, 'after "check" come the terms of a roll, such as its skill')
         if "lasting" in keys_of(phrase) and what == "clause":
             return fault('"lasting" needs a number of rounds', place, "for example: lasting 2 rounds")
         if len(phrase) > _LONGEST_GUESS:
@@ -217,6 +228,8 @@ class Hints:
             if other := self.vocabulary.clashes(name):
                 how = f'write "{other} count {phrase[-1].raw}", and in the setup "custom trait {other} count"'
                 return f'that is too like "{other}"; {how}'
+            if listing := next(iter(self.vocabulary.of_kind(TraitList)), None):
+                return f'add it to the setup: "{listing} {name}", or for a number that changes, "custom trait {name}"'
             return f'for a trait of your own, write "custom trait {spelt(phrase[:-1])}" in the setup'
         if keys_of(phrase)[0] == "end" and len(phrase) < 3 and phrase[-1].kind == "word":
             return "a block runs to the next header, so remove this line"

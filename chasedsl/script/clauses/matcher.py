@@ -5,24 +5,42 @@ from typing import Any
 from chasedsl.prep import core_words as core
 from chasedsl.prep.words import Effect, Flag, LineKind, Phrased, ResultWord, Term, Trait, Value
 from chasedsl.script.clauses import wording
+from chasedsl.script.clauses.amounts import Figures
 from chasedsl.script.clauses.hints import Hints
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import Match, Vocabulary
 from chasedsl.syntax.lines import Phrase, keys_of, without_ending
 
-REFERENCES = ("table", "scene", "option", "condition", "tested")
+REFERENCES = ("table", "scene", "option", "condition", "tested", "clock")
+_MOST_TERMS = 5
 
 
 class Matcher:
     def __init__(self, vocabulary: Vocabulary, names: Names, hints: Hints) -> None:
         self.vocabulary, self.names, self.hints = vocabulary, names, hints
+        self.figures = Figures(vocabulary.askable, names)
         self._matches: dict[tuple[str, ...], list[Match]] = {}
 
     def matches(self, phrase: Phrase) -> list[Match]:
         keys = keys_of(phrase)
         if keys not in self._matches:
-            self._matches[keys] = self.vocabulary.matches(phrase, self.names)
+            found = self.vocabulary.matches(phrase, self.names)
+            self._matches[keys] = [m for m in found if m.form.word is not core.CHECK or self.terms_of_check(phrase)]
         return self._matches[keys]
+
+    def terms_of_check(self, phrase: Phrase) -> list[Phrase]:
+        """The terms after `check`, which have no commas between them; or none, if it has other words too."""
+        words = without_ending(split_at_results(phrase)[0][1:])[0]
+        return self._terms_in(words, _MOST_TERMS) if len(words) <= wording.LONGEST else []
+
+    def _terms_in(self, words: Phrase, most: int) -> list[Phrase]:
+        for end in range(len(words) if most else 0, 0, -1):
+            word = self.word_of(words[:end]) if "check" not in keys_of(words[:end]) else None
+            if isinstance(word, Term) and word.of_roll:
+                rest = self._terms_in(words[end:], most - 1)
+                if rest or end == len(words):
+                    return [words[:end], *rest]
+        return []
 
     def reads(self, phrase: Phrase) -> bool:
         """Whether a phrase is a clause, in any wording."""
@@ -32,6 +50,8 @@ class Matcher:
         words = without_ending(phrase)[0]
         if not words or self.matches(words) or self._holder(phrase) or self._labelled(words):
             return bool(words)
+        if keys_of(words)[0] == "rerolled":
+            return isinstance(self.word_of(phrase[1:]) if "rerolled" not in keys_of(words[1:]) else None, ResultWord)
         if keys_of(words)[0] == "secret":
             rest = phrase[1:]
             return len(words) > 1 and ("secret" in keys_of(words[1:]) or self.reads(rest))  # twice, it is refused later
@@ -72,12 +92,12 @@ class Matcher:
 
     def own_kind(self, head: Phrase) -> str | None:
         """The plugin's kind of line that a label starts with."""
-        said = " ".join(keys_of(head[:6]))
+        said = "" if self.names.find(head) else " ".join(keys_of(head[:6]))
         return next((kind for kind in self.vocabulary.of_kind(LineKind) if said.startswith(f"{kind} ")), None)
 
     def _needs_no_quotes(self, match: Match) -> bool:
         """A wrong name of a table or the like is caught later. Any words can be a condition, so it takes a capital."""
-        last = match.captures[-1] if match.captures else None
+        last = next((each for each in match.captures if each.slot in REFERENCES), None)
         if last and last.slot in ("condition", "tested"):
             return bool(last.value.istitle() and not self.hints.is_near_a_word(last.value.split()[0]))
         return bool(last and last.slot in REFERENCES)
@@ -100,6 +120,19 @@ class Matcher:
         if not isinstance(word, Term) or isinstance(word, Value):
             return None
         return word, match.value if match and not named and not isinstance(word, Flag) else None
+
+
+def split_at_results(phrase: Phrase) -> list[Phrase]:
+    """A check's own words, and each `on success …` and `on failure …` that follows them."""
+    keys = keys_of(phrase)
+    starts = [at for at in range(1, len(keys) - 1) if keys[at] == "on" and result_in(phrase[at:])]
+    parts = [phrase[start:end] for start, end in zip([0, *starts], [*starts, len(phrase)], strict=True)]
+    return [part[:-1] if keys_of(part[-1:]) == ("and",) and part is not parts[-1] else part for part in parts]
+
+
+def result_in(phrase: Phrase) -> str:
+    keys = keys_of(phrase[:2])
+    return {"success": "success", "failure": "failure", "fail": "failure"}.get(keys[-1], "") if keys[0] == "on" else ""
 
 
 def is_personal(word: Phrased) -> bool:

@@ -1,18 +1,19 @@
 """The actors' names, and whom a phrase such as `for pursuers` means."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 
 from chasedsl.prep.core_words import GROUPS
-from chasedsl.prep.pieces import Who
+from chasedsl.prep.pieces import Lookup, Who
 from chasedsl.problems import ChaseError, fault
-from chasedsl.syntax.lines import Phrase, place_of, spelt
+from chasedsl.syntax.lines import Phrase, keys_of, place_of, spelt, split_at
 from chasedsl.syntax.mistakes import misplaced_mark
 from chasedsl.text import did_you_mean, key, listed
 
 MOST_NAME_WORDS = 12
 _SINGULARS = {"quarry": "prey", "pursuer": "pursuers", "player": "players", "enemy": "enemies", "opponents": "opponent"}
+_ENDS = {"highest": True, "most": True, "lowest": False, "least": False, "fewest": False}
 
 
 def name_in(phrase: Phrase) -> str:
@@ -52,14 +53,29 @@ class Names:
             self._by_part.get(bare),
         )
 
-    def find_who(self, phrase: Phrase) -> Who | None:
+    def find_who(self, phrase: Phrase, lookup: Callable[[Phrase], Lookup | None] | None = None) -> Who | None:
+        """Without a way to `lookup` a value, a group cannot be ranked by one."""
         words = phrase[1:] if len(phrase) == 2 and phrase[0].key == "the" else phrase
         if len(words) == 1 and words[0].kind == "word":
             group = _SINGULARS.get(words[0].key, words[0].key)
-            if group in GROUPS and (phrase[0].key in GROUPS or key(spelt(phrase)) not in self.by_key):
+            if group in (*GROUPS, "ally") and (phrase[0].key in GROUPS or key(spelt(phrase)) not in self.by_key):
                 return Who(group=group)
-        name = self.find(phrase)
-        return Who(name) if name else None
+        if name := self.find(phrase):
+            return Who(name)
+        if len(parts := split_at(phrase, "and")) > 1:
+            names = [self.find(part) or (name_in(part) if self.open_ended and part else "") for part in parts]
+            return Who(names=tuple(dict.fromkeys(names))) if all(names) else None
+        return self._ranked(phrase, lookup) if lookup else None
+
+    def _ranked(self, phrase: Phrase, lookup: Callable[[Phrase], Lookup | None]) -> Who | None:
+        """`prey with lowest total`."""
+        members, *rest = split_at(phrase, "with")
+        words = rest[0][keys_of(rest[0][:1]) == ("the",) :] if len(rest) == 1 else ()
+        if len(words) < 2 or words[0].key not in _ENDS or not (group := self.find_who(members)) or not group.group:
+            return None
+        by = lookup(words[1:])
+        is_a_number = by and not by.who and not getattr(by.word, "words", ())
+        return Who(group=group.group, by=by, highest=_ENDS[words[0].key]) if is_a_number else None
 
     def actor(self, phrase: Phrase) -> str:
         name = self.find(phrase) or (name_in(phrase) if self.open_ended else None)
@@ -67,8 +83,8 @@ class Names:
             raise self.unknown(phrase)
         return name
 
-    def who(self, phrase: Phrase) -> Who:
-        who = self.find_who(phrase) or (Who(name_in(phrase)) if self.open_ended else None)
+    def who(self, phrase: Phrase, lookup: Callable[[Phrase], Lookup | None] | None = None) -> Who:
+        who = self.find_who(phrase, lookup) or (Who(name_in(phrase)) if self.open_ended else None)
         if not who:
             raise self.unknown(phrase, GROUPS)
         return who
@@ -76,6 +92,13 @@ class Names:
     def unknown(self, phrase: Phrase, groups: Iterable[str] = ()) -> ChaseError:
         if error := misplaced_mark(phrase):
             return error
+        if len(parts := split_at(phrase, "and")) > 1 and all(parts) and groups:
+            if stranger := next((part for part in parts if not self.find_who(part)), None):
+                return self.unknown(stranger)
+            return fault('"and" joins names, not groups', place_of(phrase), "write a clause for each")
+        if groups and "with" in keys_of(phrase):
+            hint = "write a group, with lowest or with highest, and a value: prey with lowest speed"
+            return fault(f'"{spelt(phrase)[:60]}" does not say who', place_of(phrase), hint)
         names = list(self.by_key.values())
         known = f"the actors are {listed(names)}" if 0 < len(names) <= 8 else "declare it with pursuer or prey"
         name = name_in(phrase)

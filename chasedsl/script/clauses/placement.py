@@ -31,6 +31,10 @@ def check_place(clause: Clause, where: str, block: str = "") -> None:
 
 def check_narrowing(clause: Clause, where: str, owner: str) -> None:
     who = clause.who
+    if clause.amount or (who and (who.by or who.group == "ally")):
+        what = "has a plain number" if clause.amount else f'cannot be for "{who}"'
+        hint = 'to work it out in play, make it an effect: put "on roll:" before it, or add "from now on"'
+        raise fault(f"a term {_PLACES.get(where, 'here')} {what}", clause.place, hint)
     if who and (who.group == "opponent" or (owner and who not in (Who(owner), Who(group="actor")))):
         hint = 'put "setup" on a line above it' if where == "actor" else 'add "lasting 1 round" or "from now on"'
         raise fault(f'a term {_PLACES.get(where, "here")} cannot be for "{who}"', clause.place, hint)

@@ -1,6 +1,6 @@
 """Giving each clause its meaning, and keeping track of what the script refers to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -8,16 +8,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from chasedsl.prep import core_words as core
-from chasedsl.prep.actions import contradictions, effects_of, is_gain, is_term_in
-from chasedsl.prep.pieces import FOR_GOOD, Clause, Effects, Origin, Who
-from chasedsl.prep.words import Effect, Phrased, Term, Value
+from chasedsl.prep.actions import clock_of, contradictions, effects_of, is_gain, is_term_in, scope_of
+from chasedsl.prep.pieces import FOR_GOOD, Amount, Check, Clause, Effects, Figure, Lookup, Origin, Who, pieces_of
+from chasedsl.prep.words import Effect, Phrased, ResultWord, Term, Value
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault
+from chasedsl.rules.amounts import Unworkable, check_figure
+from chasedsl.script.clauses.amounts import BadAmount
 from chasedsl.script.clauses.hints import Hints
-from chasedsl.script.clauses.matcher import REFERENCES, Matcher, is_personal
+from chasedsl.script.clauses.matcher import REFERENCES, Matcher, is_personal, result_in, split_at_results
 from chasedsl.script.clauses.mentions import Mentions
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import NEW_SKILL, Match, Vocabulary
-from chasedsl.syntax.lines import Phrase, keys_of, place_of, spelt, split_at, without_ending
+from chasedsl.script.clauses.wording import respellings
+from chasedsl.syntax.lines import Phrase, is_dice, keys_of, place_of, spelt, split_at, without_ending, words_at
 from chasedsl.syntax.parse import MOST_PROBLEMS, parse
 from chasedsl.text import cited, listed
 
@@ -45,8 +48,8 @@ class Reader(Matcher):
     def who(self, phrase: Phrase, after: Place) -> Who:
         if not phrase:
             raise fault("a name or a group is missing after this", after, "for example: for prey")
-        who = self.names.who(phrase)
-        self.mentions.whos.append((who, place_of(phrase)))
+        who = self.names.who(phrase, self.figures.lookup)
+        self.mentions.whom(who, place_of(phrase))
         return who
 
     def clause(self, written: Phrase, where: str) -> Clause:
@@ -57,11 +60,15 @@ class Reader(Matcher):
             return self._secret(phrase, where)
         if holder := self._holder(phrase):
             return self._holding_effects(phrase, holder)
+        if self.word_of(phrase) is core.CHECK:
+            return self._check(phrase)
+        if keys_of(words[:1]) == ("rerolled",) and isinstance(self.word_of(phrase[1:]), ResultWord):
+            return self.kept(replace(self.clause(phrase[1:], where), again=True, text=spelt(written)))
         ending, rounds = _duration(ending)
         _, *fors = split_at(ending, "for")
-        if len(fors) > 1 or (fors and len(split_at(fors[0], "and")) > 1 and not self.names.find(fors[0])):
+        if len(fors) > 1:
             hint = f"write a clause for each, with commas between them: {spelt(words)} for NAME"
-            raise fault('"for" follows a clause once, with one name or group', place_of(written), hint)
+            raise fault('"for" follows a clause once', place_of(written), hint)
         clause = self._plain(words, where)
         who = self.who(fors[0], place_of(written)) if fors else None
         word = clause.word
@@ -71,6 +78,15 @@ class Reader(Matcher):
             raise fault(
                 f"{cited(clause.text)} cannot be given a duration", place_of(written), "only a term or a gain can"
             )
+        is_played = (
+            where == "actor"
+            if isinstance(word, Value)
+            else where in ("action", "option") and getattr(word, "of_roll", False)
+        )
+        if clause.amount and is_played:
+            clause = replace(clause, is_given=True)
+        if word is core.REROLLED:
+            clause = replace(clause, word=core.ROLLED, again=True)
         whole = replace(
             clause, who=who, rounds=rounds, place=place_of(written), text=spelt(written), words=spelt(words)
         )
@@ -84,6 +100,9 @@ class Reader(Matcher):
             hint = 'to hide a term, make it an effect: add "lasting 1 round" or "from now on"'
             raise fault('"secret" goes before an effect', place_of(phrase), hint if can_last(clause) else "remove it")
         return self.kept(replace(clause, secret=True, text=spelt(phrase)))
+
+    def as_effect(self, clause: Clause) -> Clause:
+        return self.kept(replace(clause, is_given=True)) if isinstance(clause.word, Term) else clause
 
     def kept(self, clause: Clause) -> Clause:
         clause = replace(clause, origin=self.origin)
@@ -99,7 +118,7 @@ class Reader(Matcher):
         if not found and (cancelled := self._cancelled(words)):
             return Clause(*cancelled, place_of(words), spelt(words), cancels=True)
         if not found:
-            raise self.hints.unknown(words, self.names, self.reads, where=where)
+            raise self._bad_amount(words) or self.hints.unknown(words, self.names, self.reads, where=where)
         if len(found) > 1:
             found = [match for match in found if where in match.form.word.where] or found[:1]
         if len({match.form.word for match in found}) > 1:
@@ -107,11 +126,13 @@ class Reader(Matcher):
             raise fault(f'"{spelt(words)}" can be read in more than one way: {readings}', place_of(words))
         match = found[0]
         self._check_captures(match, words)
-        _check_value(match.form.word, match.value, words)
         word = match.form.word
+        is_worked_out = any(isinstance(each.value, Amount) and not each.value.is_roll for each in match.captures)
+        if not is_worked_out:
+            _check_value(word, match.value, words)
         is_effect = isinstance(word, Value) and where in ("action", "option", "effects") and where not in word.starts_in
-        if is_effect and words[0].kind == "number" and not match.adds and self.origin != "record":
-            number = words[0].key
+        if is_effect and match.captures and not match.captures[0].start and not match.adds and self.origin != "record":
+            number = str(match.captures[0].value)
             hint = (
                 f"to change it, write {word.name} +{number} or {word.name} -{number}; to set it, {word.name} {number}"
             )
@@ -123,6 +144,26 @@ class Reader(Matcher):
             raise fault(f'"{name}" is taken for a skill, which cannot change', place_of(words), hint)
         return Clause(match.form.word, match.value, place_of(words), spelt(words), match.adds, label)
 
+    def _bad_amount(self, words: Phrase) -> ChaseError | None:
+        tried = (each for each in (words, *respellings(words, self.vocabulary)))
+        for phrase, match in ((each, match) for each in tried for match in self.vocabulary.attempts(each, self.names)):
+            for capture in (each for each in match.captures if isinstance(each.value, BadAmount)):
+                return fault(str(capture.value), place_of(phrase[capture.start : capture.end]), capture.value.hint)
+        return None
+
+    def note_figure(self, figure: Figure, place: Place, *, concerned: bool | None) -> None:
+        """Record the values that it reads, and refuse a part of it that is wrong whatever they are."""
+        for piece in pieces_of(figure):
+            if isinstance(piece, Lookup):
+                self.mentions.lookups.append((piece, place, concerned))
+                if piece.who:
+                    self.mentions.whom(piece.who, place)
+                    self.mentions.uncounted += [(piece.who, place)] * piece.who.is_several
+        try:
+            check_figure(figure)
+        except Unworkable as error:
+            raise fault(str(error), place) from None
+
     def _check_captures(self, match: Match, words: Phrase) -> None:
         word = match.form.word
         for capture in match.captures:
@@ -131,8 +172,76 @@ class Reader(Matcher):
                 self.mentions.references.append((capture.slot, capture.value, place, word))
             elif capture.slot == "actor" and word is not core.JOINS:
                 self.mentions.whos.append((Who(capture.value), place))
+            elif capture.slot == "who":
+                self.mentions.whom(capture.value, place)
+            elif isinstance(capture.value, Amount):
+                self.note_figure(capture.value.figure, place, concerned=None)
             elif capture.slot == "number" and not word.allows(capture.value):
                 raise fault(f"{_range(word, spelt(words))}, not {capture.value:,}", place)
+
+    def _check(self, phrase: Phrase) -> Clause:
+        own, *results = split_at_results(phrase)
+        words, ending = without_ending(own)
+        _, *fors = split_at(ending, "for")
+        if len(fors) > 1 or _duration(ending)[1] is not None:
+            raise fault('a check takes one "for", and no duration', place_of(own))
+        terms = [self.clause(each, "action") for each in self.terms_of_check(own)]
+        self.check_agreement(terms)
+        for term in (each for each in terms if each.amount):
+            hint = f"write it on a line of its own: on check: {term.text}"
+            raise fault("the terms of a check have plain numbers", term.place, hint)
+        follows = {
+            result: self.effects_of(
+                [each for part in results if result_in(part) == result for each in self.joined_by_and(part[2:], part)],
+                concerned=True,
+            )
+            for result in ("success", "failure")
+        }
+        check = Check(spelt(words[1:]), scope_of(terms), follows["success"], follows["failure"])
+        who = self.who(fors[0], place_of(own)) if fors else None
+        return self.kept(Clause(core.CHECK, check, place_of(phrase), spelt(phrase), who=who, words=spelt(words)))
+
+    def with_checks_whole(self, phrases: Sequence[Phrase]) -> tuple[Phrase, ...]:
+        """With each `on success …` and `on failure …` as part of the check before it."""
+        whole, last, has_results = list[Phrase](), -1, False
+        for phrase in phrases:
+            if last >= 0 and result_in(phrase):
+                whole[last] += (*words_at("and", phrase[0].place), *phrase)
+                has_results = True
+                continue
+            is_check = "check" in keys_of(phrase[:2]) or "checks" in keys_of(phrase[:3])
+            word = self.word_of(phrase[keys_of(phrase[:1]) == ("secret",) :]) if is_check or has_results else None
+            if word is core.CHECK or (
+                keys_of(phrase[:1]) == ("check",) and not word and core.CHECK in self.vocabulary.owners
+            ):
+                last, has_results = len(whole), False
+            elif has_results and isinstance(word, Effect | Value):
+                hint = 'if it depends on the check, join it with "and"; if not, put it before the check'
+                self.problems.append(
+                    Problem("this could follow from the check, or happen anyway", place_of(phrase), hint)
+                )
+            whole.append(phrase)
+        return tuple(whole)
+
+    def joined_by_and(self, phrase: Phrase, whole: Phrase) -> list[Clause]:
+        return [self.clause(part, "effects") for part in self._split_at_and(phrase, whole)]
+
+    def _split_at_and(self, phrase: Phrase, whole: Phrase) -> list[Phrase]:
+        """Except where the word joins names or dice, or belongs to what follows from a check."""
+        parts: list[Phrase] = []
+        for part in split_at(phrase[keys_of(phrase[:1]) == (":",) :], "and"):
+            if not part:
+                raise fault("an effect is missing here", place_of(whole), 'join effects with "and"')
+            before = parts[-1] if parts else ()
+            if before and (
+                (any(each.kind == "for" for each in before) and self.names.find(without_ending(part)[0]))
+                or (" of " in spelt(before) and is_dice(part[0]) and not self.reads(before))
+                or (keys_of(before)[0] == "check" and (result_in(part) or len(split_at_results(before)) > 1))
+            ):
+                parts[-1] += (*words_at("and", part[0].place), *part)
+            else:
+                parts.append(part)
+        return parts
 
     def _holding_effects(self, phrase: Phrase, match: Match) -> Clause:
         """A term such as `stakes 1 lethal and skip for prey`. Its last `for`, and what follows that, are its own."""
@@ -140,13 +249,13 @@ class Reader(Matcher):
         self._check_captures(match, phrase)
         if start < len(phrase) and keys_of(phrase[start : start + 1]) == keys_of(phrase[:1]):
             raise fault(f'"{phrase[0].raw}" is written twice', place_of(phrase))
-        *parts, ending = split_at(phrase[start:], "and")
+        *parts, ending = self._split_at_and(phrase[start:], phrase)
         words, rounds = _duration(ending) if ending else ((), None)
         last, *fors = split_at(words, "for")
-        if not all((*parts, last)):
+        if not last:
             raise fault("an effect is missing here", place_of(phrase), 'join effects with "and"')
         who = self.who(fors[-1], place_of(phrase)) if fors else None
-        if who and who.group in ("actor", "opponent"):
+        if who and who.is_relative:
             last, who = words, None
         clauses = [self.clause(part, "effects") for part in (*parts, last)]
         after_for = who and keys_of(ending)[: len(words)] == keys_of(words)
@@ -163,7 +272,7 @@ class Reader(Matcher):
         )
         return self.kept(whole)
 
-    def effects_of(self, clauses: list[Clause], *, concerned: bool | None) -> Effects:
+    def effects_of(self, clauses: list[Clause], *, concerned: bool | None, moment: str = "") -> Effects:
         """`concerned` is whether the effects have an actor, or None where that shows only in play."""
         playing = [clause for clause in clauses if clause.word is not core.DREW]
         for clause in playing:
@@ -173,6 +282,15 @@ class Reader(Matcher):
                 raise fault(f"{cited(clause.text)} is not something that can happen here", clause.place, hint)
             if concerned is False:
                 self._check_without_actor(clause)
+            if word is core.REROLL and concerned is not None and (moment != core.WOULD_FAIL.name or clause.who):
+                hint = 'write it like this: on would fail: may "Try again?", reroll'
+                raise fault("only an actor's own roll that would fail can be thrown again", clause.place, hint)
+            if word is core.MAY:
+                concerned = concerned or bool(clause.who)
+                if clause is playing[-1]:
+                    raise fault(
+                        "nothing follows this offer", clause.place, "write what happens on a yes, after a comma"
+                    )
         self.check_agreement([clause for clause in playing if not isinstance(clause.word, Value)])
         effects = effects_of(clauses)
         self.mentions.results += effects.drew
@@ -187,9 +305,13 @@ class Reader(Matcher):
 
     def _check_without_actor(self, clause: Clause) -> None:
         word, hint = clause.word, f"say whom it is for, like this: {clause.text} for NAME"
-        if clause.who and clause.who.group in ("actor", "opponent"):
+        if clause.who and clause.who.is_relative:
             raise fault(f'no actor is concerned here, so "{clause.who}" means nobody', clause.place, "give a name")
-        if clause.who is None and isinstance(word, Value):
+        if clause.who is None and clause.amount:
+            self.mentions.lookups += [(each, clause.place, False) for each in clause.amount.lookups]
+        if clause.who is None and word is core.TICK:
+            self.mentions.lookups.append((Lookup(core.TICKS, about=clock_of(clause)), clause.place, False))
+        elif clause.who is None and isinstance(word, Value):
             self.mentions.actorless.append((word, clause.place, hint))
         elif clause.who is None and isinstance(word, Effect) and word.personal and word is not core.DRAW:
             raise fault(f"{cited(clause.text)} needs an actor, and none is concerned here", clause.place, hint)
@@ -201,7 +323,7 @@ class Reader(Matcher):
             if problems or [line.shape for line in script.lines] != ["plain"]:
                 raise ValueError(f"{text!r} is not a list of effects")
             try:
-                clauses = [self.clause(phrase, "effects") for phrase in script.lines[0].clauses]
+                clauses = [self.clause(phrase, "effects") for phrase in self.with_checks_whole(script.lines[0].clauses)]
                 self._improvised[text] = self.effects_of(clauses, concerned=None)
             except ChaseError as error:
                 raise ValueError(f"{error.problems[0].message}; {error.problems[0].hint}".rstrip("; ")) from None

@@ -7,13 +7,28 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chasedsl.prep import core_words
-from chasedsl.prep.words import Phrased, Reading, Shift, Spellings, StatBlock, Term, Trait, Value, Word
+from chasedsl.prep.pieces import Amount, Who, Working
+from chasedsl.prep.words import (
+    Effect,
+    Phrased,
+    Reading,
+    Shift,
+    Spellings,
+    StatBlock,
+    Term,
+    Trait,
+    TraitList,
+    Value,
+    Word,
+)
 from chasedsl.problems import fault
 from chasedsl.rules.rulebook import Declared, Rulebook
+from chasedsl.script.clauses.amounts import BadAmount, Figures, is_surely_an_amount, is_worded
 from chasedsl.script.clauses.names import MOST_NAME_WORDS, Names
-from chasedsl.syntax.lines import Phrase, spelt
+from chasedsl.syntax.lines import Phrase, is_dice, spelt
 from chasedsl.text import key
 
 W = TypeVar("W", bound=Word)
@@ -21,8 +36,9 @@ CORE = "the language itself"
 CUSTOM = "custom"
 NEW_SKILL = "a skill of the script's own"
 _NUMBERS = {"number": ("number",), "signed": ("signed",), "amount": ("number", "signed")}
-_TEXTS = ("text", "table", "scene", "option", "condition", "tested")
-SLOTS = (*_NUMBERS, *_TEXTS, "numbers", "percent", "words", "actor", "effects")
+_TEXTS = ("text", "table", "scene", "option", "condition", "tested", "clock")
+_THE_REST = ("effects", "terms")
+SLOTS = (*_NUMBERS, *_TEXTS, "numbers", "percent", "words", "actor", "who", "die", "dice", *_THE_REST)
 _NUMBER_SLOT = re.compile(r"\{(number|signed|amount)\}")
 
 
@@ -42,6 +58,8 @@ class Form(Struct, frozen=True):
 
 
 class Capture(Struct, frozen=True):
+    """The `value` of an amount that cannot be read is its `BadAmount`."""
+
     slot: str
     value: Any
     start: int
@@ -58,6 +76,10 @@ class Match(Struct, frozen=True):
         return self.form.constant if not values else values[0] if len(values) == 1 else values
 
     @property
+    def is_faulty(self) -> bool:
+        return any(isinstance(capture.value, BadAmount) for capture in self.captures)
+
+    @property
     def adds(self) -> bool:
         word = self.form.word
         signed = any(capture.slot == "signed" for capture in self.captures)
@@ -66,7 +88,9 @@ class Match(Struct, frozen=True):
 
 
 class Vocabulary:
-    def __init__(self, parts: Iterable[Declared], custom: Iterable[Value] = (), skills: Iterable[Trait] = ()) -> None:
+    """`custom` are the script's own words, and `skills` those that it uses without declaring them."""
+
+    def __init__(self, parts: Iterable[Declared], custom: Iterable[Word] = (), skills: Iterable[Trait] = ()) -> None:
         self.words: list[Word] = []
         self.owners: dict[Word, str] = {}
         self.forms: list[Form] = []
@@ -81,13 +105,11 @@ class Vocabulary:
         self._by_end: dict[tuple[int, str], list[Form]] = {}
         self._claims: dict[object, str] = {}
         self._kinds: dict[type, dict[str, Any]] = {}
-        parts = list(parts)
-        own_sides = any(word.name == core_words.PLAYERS.name for part in parts for word in part.words)
-        self._add(CORE, (word for word in core_words.WORDS if not (own_sides and word is core_words.PLAYERS)))
-        for part in parts:
-            self._add(part.plugin.name, part.words)
-        self._add("the script", custom)
-        self._add(NEW_SKILL, skills)
+        owned = [(CORE, core_words.WORDS), *((part.plugin.name, part.words) for part in parts)]
+        owned += [("the script", tuple(custom)), (NEW_SKILL, tuple(skills))]
+        firm = {key(word.name).removesuffix("s") for _, words in owned for word in words if not word.yields}
+        for owner, words in owned:
+            self._add(owner, (word for word in words if not (word.yields and key(word.name).removesuffix("s") in firm)))
         for form in self.forms:
             if any("effects" in part.slots for part in form.parts[:-1]):
                 message = f'the plugin "{self.owners[form.word]}" has a form with words after its effects: {form.text}'
@@ -110,11 +132,11 @@ class Vocabulary:
 
     def clashes(self, name: str) -> str:
         """The word that a new trait of this name could be taken for, in the singular or the plural."""
-        claimed = {key(word.name) for word in self.words}
+        claimed = {key(word.name) for word in self.words if not word.yields}
         claimed |= {
             " ".join(sorted(part.words)[0] for part in form.parts if part.words)
             for form in self.forms
-            if sum(bool(part.slots) for part in form.parts) <= 1
+            if sum(bool(part.slots) for part in form.parts) <= 1 and not form.word.yields
         }
         return next((each for each in (name, name + "s", name + "es", name.removesuffix("s")) if each in claimed), "")
 
@@ -138,6 +160,8 @@ class Vocabulary:
                 self.askable[key(word.name)] = word
             if isinstance(word, Trait) and word.group:
                 self.groups.setdefault(word.group, {})[key(word.name)] = word.name
+            if isinstance(word, TraitList):
+                self.groups.setdefault(word.model.group, {})
             if isinstance(word, Spellings):
                 self.means |= {key(other): meant for other, meant in word.means.items()}
                 self._short |= set(map(key, word.short))
@@ -162,9 +186,49 @@ class Vocabulary:
             raise fault(f'the plugin "{owner}" claims the word "{word.name}", which {other} already has')
 
     def matches(self, phrase: Phrase, names: Names) -> list[Match]:
+        return [match for match in self.attempts(phrase, names) if not match.is_faulty]
+
+    def attempts(self, phrase: Phrase, names: Names) -> list[Match]:
+        """The forms that fit with plain numbers, or failing that, with an amount for the number of an effect."""
         ends = [(end, phrase[end].key) for end in (0, -1) if phrase[end].kind != "text"]
         forms = [form for end in (*ends, (-1, "")) for form in self._by_end.get(end, ())]
-        return [Match(form, found) for form in forms for found in self._fits(form.parts, phrase, 0, names)]
+        plain = [Match(form, found) for form in forms for found in self._fits(form.parts, phrase, 0, names)]
+        return plain or [match for form in forms if (match := self._with_amount(form, phrase, names))]
+
+    def _with_amount(self, form: Form, phrase: Phrase, names: Names) -> Match | None:
+        """It stands first or last, and each of the form's other parts is one word."""
+        word, others = form.word, len(form.parts) - 1
+        slots = [at for at, part in enumerate(form.parts) if part.slots]
+        if not slots or not 0 < others < len(phrase) or not _takes_amounts(word, len(slots)):
+            return None
+        is_last = slots[-1] == others
+        start, end = (others, len(phrase)) if is_last else (0, len(phrase) - others)
+        slot = form.parts[slots[-1]].slots[0]
+        rest = (form.parts[:-1], phrase[:start]) if is_last else (form.parts[1:], phrase[end:])
+        if (
+            slot not in _NUMBERS
+            or slots[-1] not in (0, others)
+            or (found := next(self._fits(*rest, 0, names), None)) is None
+        ):
+            return None
+        words = phrase[start:end]
+        kind = "signed" if words[0].kind in ("plus", "signed") or words[0].key[:1] == "-" else "number"
+        if kind not in _NUMBERS[slot] or not _could_be_meant(word, words, kind, is_last) or (found and not is_last):
+            return None
+        value = self._amount(words, names, kind, 0 if slot == "number" or getattr(word, "adds", False) else None)
+        return None if value is None else Match(form, (*found, Capture(kind, value, start, end)))
+
+    def _amount(self, words: Phrase, names: Names, kind: str, least: int | None) -> Amount | BadAmount | int | None:
+        figures, text = Figures(self.askable, names), spelt(words).removesuffix(".")
+        try:
+            figure = figures.sum(text[1:], words[0].place) if kind == "signed" else figures.figure(words)
+        except BadAmount as error:
+            return error if is_surely_an_amount(words) else None
+        if figure is None or is_worded(figure):
+            return None
+        if words[0].key[0] == "-":  # a leading sign covers it all
+            figure = Working("-", (0, figure))
+        return figure if isinstance(figure, int) else Amount(figure, text, least if kind == "number" else None)
 
     def _fits(self, parts: Sequence[Part], phrase: Phrase, at: int, names: Names) -> Iterator[tuple[Capture, ...]]:
         if not parts or at == len(phrase):
@@ -192,17 +256,28 @@ class Vocabulary:
         elif slot == "percent":
             if token.kind == "percent":
                 yield Capture(slot, float(token.key[:-1]), at, at + 1)
+        elif slot == "die":
+            if token.kind == "word" and re.fullmatch("d[0-9]{1,9}", token.key):
+                yield Capture("number", int(token.key[1:]), at, at + 1)
         elif slot == "numbers":
             if all(each.kind == "number" for each in phrase[at:]):
                 yield Capture(slot, tuple(int(each.key) for each in phrase[at:]), at, len(phrase))
-        elif slot == "effects":
+        elif slot == "dice":
+            found = self._amount(phrase[at:], names, "number", None) if any(map(is_dice, phrase[at:])) else None
+            if isinstance(found, Amount | BadAmount):
+                yield Capture(
+                    slot, replace(found, is_roll=True) if isinstance(found, Amount) else found, at, len(phrase)
+                )
+        elif slot in _THE_REST:
             yield Capture(slot, None, at, len(phrase))
         else:
             for end in range(at + 1, min(len(phrase), at + MOST_NAME_WORDS) + 1):
-                if found := self._named(slot, phrase[at:end], names):
-                    yield Capture(slot, found, at, end)
+                if named := self._named(slot, phrase[at:end], names):
+                    yield Capture(slot, named, at, end)
 
-    def _named(self, slot: str, words: Phrase, names: Names) -> str | None:
+    def _named(self, slot: str, words: Phrase, names: Names) -> str | Who | None:
+        if slot == "who":
+            return names.find_who(words, Figures(self.askable, names).lookup)
         if slot == "actor":
             return names.find(words)
         if any(token.kind != "word" for token in words):
@@ -212,6 +287,19 @@ class Vocabulary:
             if slot == "words"
             else self.groups[slot].get(" ".join([token.key for token in words]))
         )
+
+
+def _takes_amounts(word: Phrased, slots: int) -> bool:
+    return isinstance(word, Effect) or (isinstance(word, Term) and not word.fixed and slots == 1)
+
+
+def _could_be_meant(word: Phrased, words: Phrase, kind: str, is_last: bool) -> bool:
+    """Two words side by side more often lack a comma, or are a pool, than give a number to each other."""
+    is_marked = any(is_dice(token) or token.kind == "aside" for token in words)
+    if isinstance(word, Trait) and word.group not in ("", CUSTOM):
+        return kind == "signed" and is_marked
+    takes_a_count = isinstance(word, Effect) or getattr(word, "adds", False)
+    return is_marked or kind == "signed" or (is_last and takes_a_count and not words[0].key.startswith("round"))
 
 
 @lru_cache(maxsize=1)
@@ -259,7 +347,7 @@ def _either_number(word: str) -> tuple[str, ...]:
 def example(form: str) -> str:
     """A form as the manual and the hints show it."""
     shown = {"number": "N", "amount": "N", "signed": "+N", "numbers": "N N…", "percent": "N%", "actor": "NAME"}
-    shown |= {"words": "NAME", "text": '"…"', "tested": '"Condition"'}
+    shown |= {"words": "NAME", "text": '"…"', "tested": '"Condition"', "die": "dN"}
 
     def piece(text: str) -> str:
         if not text.startswith("{"):

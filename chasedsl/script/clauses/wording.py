@@ -73,4 +73,6 @@ def with_quotes(words: Phrase) -> Iterator[Phrase]:
     """`draw Harbour`, with its name as text."""
     for at in range(1, min(len(words), 4)):
         if words[at].kind in ("word", "odd") and all(token.kind not in ("text", "colon") for token in words):
+            if len(words) > at + 1 and words[-1].kind in ("number", "signed"):
+                yield (*words[:at], as_text(words[at:-1]), words[-1])
             yield (*words[:at], as_text(words[at:]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chasedsl.plugin import Result, ResultWord, Roll, Variant, Word, hook
+from chasedsl.plugin import Dice, Result, ResultWord, Roll, Variant, Word, hook
 from chasedsl_rules.distance.roll import (
     ALWAYS_FAILS,
     ALWAYS_SUCCEEDS,
@@ -28,6 +28,7 @@ def vocabulary() -> Iterator[Word]:
 
 @hook
 def change_roll(roll: Roll) -> Roll:
+    assert isinstance(roll.dice, Dice)
     ordinary = roll.dice.scores[ALWAYS_SUCCEEDS : ALWAYS_FAILS - 1]
     scores = (CRITICAL_SUCCESS,) * ALWAYS_SUCCEEDS + ordinary + (CRITICAL_FAILURE,) * (101 - ALWAYS_FAILS)
     return roll.but(dice=roll.dice.but(scores=scores))

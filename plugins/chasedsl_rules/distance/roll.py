@@ -68,14 +68,15 @@ def put_together(chase: Chase, actor: str) -> Roll:
     advantage = chase.value(actor, "advantage") - chase.value(actor, "disadvantage")
     position, effect = position_of(chase, actor), effect_of(chase, actor)
     harder = {2: ["hard"], 4: ["very hard"]}.get(difficulty, [])
+    stakes = [] if chase.checking else [("position", position), ("effect", f"{effect} effect")]
     sum = Sum(
         f"{name.title()} {base}",
         tuple(modifiers),
-        ", ".join([*harder, position, f"{effect} effect"]),
+        ", ".join([*harder, *(words for _, words in stakes)]),
         needed,
         under=True,
     )
-    moved = [*harder, position + _moved(chase, actor, "position"), f"{effect} effect{_moved(chase, actor, 'effect')}"]
+    moved = [*harder, *(words + _moved(chase, actor, term) for term, words in stakes)]
     dice = {0: "d100", 1: "d100 twice, the lower", -1: "d100 twice, the higher"}[advantage]
     facts = (("uses", name), ("position", position), ("effect", effect))
     return Roll(

@@ -101,7 +101,7 @@ class Distance(System):
         def worth(option: Option) -> tuple[float, int]:
             prospects = chase.prospects(actor, option)
             assert prospects.roll
-            effect = EFFECTS.index(prospects.roll.fact("effect")) + 1
+            effect = EFFECTS.index(prospects.roll.fact("effect")) + 1 if prospects.progress else 0
             return round(prospects.success * effect, 9), -POSITIONS.index(prospects.roll.fact("position"))
 
         return max(options, key=worth)
@@ -123,6 +123,9 @@ class Distance(System):
         for severity in result.complications:
             chase.then(_complicate, actor, severity, name)
             name = None
+
+    def assist(self, chase: Chase, ally: str, result: Result) -> None:
+        chase.do(ally, "advantage")
 
     def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
         gap.gain_ground(chase, actor, amount)

@@ -143,7 +143,7 @@ WORDS: tuple[Word, ...] = (
     Reading("effect", "The effect of this roll.", read=_effect, words=EFFECTS),
     Reading("complication", "What the last roll brought; `no complication` if nothing.", words=SEVERITIES),
     Reading("severity", "How bad this complication is.", words=SEVERITIES),
-    Moment("complication", "A roll brings a complication."),
+    Moment("complication", "A roll brings a complication.", "when {who} meet(s) a complication"),
     Spellings(
         "distance spellings",
         "The game's own phrases, and short names.",

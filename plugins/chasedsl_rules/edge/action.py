@@ -1,7 +1,12 @@
 """One actor's roll, and what comes of it."""
 
 from chasedsl.plugin import Chase, Effects, Held, Modifier, Result, Roll, Throw, listed, modified
-from chasedsl_rules.edge.dictation import calls_the_pool, dictated_pool, pool_changes, pool_for, stakes_for
+from chasedsl_rules.edge.dictation import (
+    is_another_pool,
+    pool_changes,
+    pool_for,
+    stakes_for,
+)
 from chasedsl_rules.edge.pools import DRAMATIC_FAILURE, base_dice, d10s, successes
 from chasedsl_rules.edge.target import is_social, opponent_of, show_target, target_of
 
@@ -12,7 +17,7 @@ def put_together(chase: Chase, actor: str) -> Roll:
     pool = pool_for(chase, actor)
     base, why, modifiers = base_dice(chase, actor, pool)
     again = None if chase.value(actor, "no 10-again") else chase.term(actor, "again")
-    if pool != dictated_pool(chase, actor) and not calls_the_pool(chase, actor):
+    if is_another_pool(chase, actor, pool):
         times = chase.recall(actor, "other pools", 0) + 1
         chase.remember(actor, "other pools", times)
         modifiers.append(Modifier("not the dictated pool", -times, public=True))
@@ -32,9 +37,11 @@ def put_together(chase: Chase, actor: str) -> Roll:
 def spends_willpower(chase: Chase, actor: str, term: str) -> bool:
     if not chase.value(actor, term):
         return False
+    held = next(iter(chase.terms(actor, term)), None)
+    if chase.checking and not (held and held.reach in ("action", "roll")):  # a standing order is about actions
+        return False
     if chase.value(actor, "willpower"):
         return True
-    held = next(iter(chase.terms(actor, term)), None)
     if held and is_for_this_roll(chase, held):
         hint = f'give {actor} "willpower N"' if chase.value(actor, "willpower") is None else ""
         raise chase.error(f"{actor} has no Willpower left to spend", hint, held.clause.place)
@@ -47,8 +54,10 @@ def is_for_this_roll(chase: Chase, held: Held) -> bool:
     return held.reach == "action" and not is_standing and not chase.rerolling
 
 
-def judge(chase: Chase, actor: str, throw: Throw) -> Result:
+def judge(chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
     score = throw.score
+    if roll.fact("contest"):
+        return Result(successes(score), score > 0, max(0, score))
     if score > 0:
         exceptional = score >= (modified(EXCEPTIONAL, chase.modifiers(actor, "exceptional success")) or 0)
         says = successes(score) + (", exceptional" if exceptional else "")
@@ -59,8 +68,7 @@ def judge(chase: Chase, actor: str, throw: Throw) -> Result:
 
 
 def _takes_as_dramatic(chase: Chase, actor: str, throw: Throw) -> bool:
-    action = chase.action(actor)
-    if action and action.written and action.written.result:
+    if throw.stated or chase.checking:
         return False
     question = f"{actor} rolled {' '.join(map(str, throw.fell))}: no successes. Take it as a dramatic failure?"
     return chase.choose(actor, question, {"no": "failure", "yes": "dramatic failure"}) == "yes"
@@ -68,11 +76,13 @@ def _takes_as_dramatic(chase: Chase, actor: str, throw: Throw) -> bool:
 
 def resolve(chase: Chase, actor: str, result: Result) -> None:
     if result.success:
-        chase.then(_add_successes, actor, result.progress, "exceptional success" in result.moments)
+        if result.moves:
+            chase.then(_add_successes, actor, result.progress, "exceptional success" in result.moments)
         return
     if result.progress:
         chase.then(gain_ground, actor, result.progress)
-    _suffer(chase, actor, stakes_for(chase, actor))
+    if (stakes := stakes_for(chase, actor)) is not None or result.moves:
+        _suffer(chase, actor, stakes)
     if "dramatic failure" in result.moments and (condition := chase.term(actor, "condition")):
         chase.then(_gain, actor, condition)
 

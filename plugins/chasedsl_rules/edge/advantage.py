@@ -1,9 +1,10 @@
 """Who has the Edge: given, or won in a contest."""
 
+from collections.abc import Callable
 from typing import Any
 
-from chasedsl.plugin import Action, Chase, ChaseError, Roll, listed
-from chasedsl_rules.edge.pools import Pool, base_dice, d10s, pool_name, pool_of, successes
+from chasedsl.plugin import Action, Chase, ChaseError, Result, Roll, listed
+from chasedsl_rules.edge.pools import Pool, base_dice, d10s, pool_name, pool_of
 from chasedsl_rules.edge.target import is_social
 
 EDGE = "the Edge"
@@ -73,29 +74,42 @@ def settle(chase: Chase) -> None:
 
 
 def _contest(chase: Chase, actor: None, pool: Pool, attempt: int) -> None:
-    if not chase.over:
-        chase.then(_answer, None, pool, attempt, _roll(chase, "pursuer", pool, attempt))
+    _roll(chase, "pursuer", pool, attempt, _answer)
 
 
-def _answer(chase: Chase, actor: None, pool: Pool, attempt: int, pursuers: int) -> None:
-    if chase.over:
-        return
-    prey = _roll(chase, "prey", pool, attempt)
-    if prey == pursuers:
+def _answer(chase: Chase, pursuer: str, result: Result, pool: Pool, attempt: int) -> None:
+    _roll(chase, "prey", pool, attempt, _compare, pursuer, result.progress)
+
+
+def _compare(chase: Chase, prey: str, result: Result, pool: Pool, attempt: int, pursuer: str, theirs: int) -> None:
+    if result.progress == theirs:
         chase.remark("A tie: they roll again.", public=True)
         chase.then(_contest, None, pool, min(attempt + 1, len(chase.lines("contest"))))
         return
-    side = "prey" if prey > pursuers else "pursuer"
-    chase.remember(None, "edge", side)
-    chase.hand(EDGE, side, public=True)
+    winner = prey if result.progress > theirs else pursuer
+    chase.remember(None, "edge", chase.role(winner))
+    chase.hand(EDGE, chase.role(winner), public=True)
     chase.remember(None, "contest", None)
+    chase.remember(None, "margin", abs(result.progress - theirs))
+    chase.moment("contest won", winner)
+    chase.then(_forget_margin, None)
 
 
-def _roll(chase: Chase, side: str, pool: Pool, attempt: int) -> int:
+def margin(chase: Chase, actor: str | None) -> Any:
+    return chase.recall(None, "margin")
+
+
+def _forget_margin(chase: Chase, actor: None) -> None:
+    chase.remember(None, "margin", None)
+
+
+def _roll(chase: Chase, side: str, pool: Pool, attempt: int, then: Callable[..., None], *more: Any) -> None:
+    if chase.over:
+        return
     lines = [line for line in chase.lines("contest") if chase.role(line.actor) == side and chase.is_running(line.actor)]
     line = lines[attempt] if attempt < len(lines) else None
     actor, roll = chase.worked_out(_contestant, side, pool, tuple(lines[: attempt + 1]))
-    return max(0, chase.roll(actor, "contest", roll, means=successes, kind="contest", line=line, public=True))
+    chase.check(actor, roll, then, pool, attempt, *more, purpose="contest", kind="contest", line=line)
 
 
 def _contestant(chase: Chase, side: str, pool: Pool, lines: tuple[Action, ...]) -> tuple[str, Roll]:
@@ -120,4 +134,5 @@ def _contestant(chase: Chase, side: str, pool: Pool, lines: tuple[Action, ...]) 
 
 
 def _contest_roll(chase: Chase, actor: str, pool: Pool) -> Roll:
-    return d10s(chase, pool, *base_dice(chase, actor, pool), again=10, rote=False)
+    roll = d10s(chase, pool, *base_dice(chase, actor, pool), again=10, rote=False)
+    return roll.but(facts=(*roll.facts, ("contest", 1)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chasedsl.plugin import Action, Clause, Problem, Scenario
+from chasedsl.plugin import Action, Clause, Problem, Scenario, Who
 from chasedsl_rules.edge.pools import default_pool, pool_modifier, pool_name, pool_of
 from chasedsl_rules.edge.traits import ATTRIBUTES, PARTS
 
@@ -63,5 +63,8 @@ def _action(scenario: Scenario, action: Action) -> Iterator[Problem]:
 
 def _against(scenario: Scenario, name: str, clauses: tuple[Clause, ...]) -> Iterator[Problem]:
     for clause in clauses:
-        if scenario.cast.get(clause.value) == scenario.cast[name]:
+        role = (
+            scenario.role_of(clause.value.group) if isinstance(clause.value, Who) else scenario.cast.get(clause.value)
+        )
+        if role == scenario.cast[name]:
             yield Problem(f"{clause.value} is on {name}'s own side", clause.place, "name someone on the other side")

@@ -5,12 +5,13 @@ Each place has a pool of its own. Where nobody has the Edge, those who are there
 
 from collections.abc import Sequence
 
-from chasedsl.plugin import Chase, ChaseError, Effects, Modifier, Option, key, listed
+from chasedsl.plugin import Action, Chase, ChaseError, Effects, Modifier, Option, key, listed
 from chasedsl_rules.edge.advantage import SIDES, has_edge, holder, side_name
 from chasedsl_rules.edge.pools import Pool, default_pool, pool_modifier, pool_name, pool_of, setting
 from chasedsl_rules.edge.target import opponent_of
 from chasedsl_rules.edge.traits import ATTRIBUTES, SKILLS
 
+_STAYING = ("no progress", "helping")
 _OWN = ("action", "roll", "option")
 
 
@@ -23,9 +24,33 @@ def calls_the_pool(chase: Chase, actor: str) -> bool:
     return has_edge(chase, actor) or (chase.places > 1 and not chase.beside(actor, chase.other_side(actor)))
 
 
+def _stays(way: Action | Option | None) -> bool:
+    return bool(way and any(way.term(name) for name in _STAYING))
+
+
+def _any_stay(chase: Chase) -> bool:
+    return any(_stays(chase.action(name)) for name in chase.scenario.sides[holder(chase) or "prey"])
+
+
+def is_another_pool(chase: Chase, actor: str, pool: Pool) -> bool:
+    """Whether it costs dice."""
+    if (
+        chase.checking
+        or pool == (chase.recall(None, f"pool {chase.place(actor)}") or pool)
+        or calls_the_pool(chase, actor)
+    ):
+        return False
+    return not any(setting(chase, actor, name) for name in _STAYING)
+
+
 def dictate(chase: Chase, actor: None) -> None:
     firsts: dict[int, str] = {}
-    for name in (name for name in in_order(chase) if chase.is_running(name)):
+    running = [name for name in in_order(chase) if chase.is_running(name)]
+    for name in (
+        sorted(running, key=lambda name: (not has_edge(chase, name), _stays(chase.action(name))))
+        if _any_stay(chase)
+        else running
+    ):
         firsts.setdefault(chase.place(name), name)
         if len(firsts) == chase.places:
             break
@@ -55,19 +80,19 @@ def _dictated(chase: Chase, first: str) -> tuple[Pool, Option | None]:
     if own:
         return pool_of(own.value), None
     action = chase.action(first)
-    if action and action.term("pool"):
+    if action and action.term("pool") and not _stays(action):
         return pool_of(action.term("pool")), chase.option(first)
     wider = next((held.value for held in written if held.reach != "roll"), None)
     fallback = pool_of(wider) if wider else default_pool(chase.scenario)
     options = chase.options(first)
     if action and action.option and any(key(option.name) == key(action.option.value) for option in options):
         option = chase.option(first)
-    elif options:
+    elif options and not _stays(action):
         best = max(options, key=lambda option: chase.worked_out(_lead_in_dice, first, option, fallback))
         option = (None if action and action.passes else chase.option(first, best)) or best
     else:
         option = None
-    return (option and _pool_in(option)) or fallback, option
+    return (option and not _stays(option) and _pool_in(option)) or fallback, option
 
 
 def _pool_in(option: Option) -> Pool | None:
@@ -75,6 +100,8 @@ def _pool_in(option: Option) -> Pool | None:
 
 
 def _lead_in_dice(chase: Chase, actor: str, option: Option, fallback: Pool) -> float:
+    if _stays(option):
+        return float("-inf")
     with chase.supposing():
         chase.remember(None, f"pool {chase.place(actor)}", _pool_in(option) or fallback)
         opponent = opponent_of(chase, actor)
@@ -90,7 +117,10 @@ def _dice_with(chase: Chase, actor: str, option: Option | None) -> float:
 
 
 def dictated_pool(chase: Chase, actor: str) -> Pool:
-    return chase.recall(None, f"pool {chase.place(actor)}") or default_pool(chase.scenario)
+    """Before any has been called, the one that stands to be."""
+    called: Pool | None = chase.recall(None, f"pool {chase.place(actor)}")
+    written = () if called else (pool_of(held.value) for held in setting(chase, actor, "pool"))
+    return called or next(iter(written), default_pool(chase.scenario))
 
 
 def _dictating_option(chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
@@ -102,7 +132,9 @@ def best_option(chase: Chase, actor: str, options: Sequence[Option]) -> Option |
     """The side with the Edge keeps to its choice, and otherwise to options that leave the dictated pool alone."""
     if not calls_the_pool(chase, actor):
         return None
-    keeping = [option for option in options if _pool_in(option) in (None, dictated_pool(chase, actor))]
+    keeping = [
+        option for option in options if _pool_in(option) in (None, dictated_pool(chase, actor)) and not _stays(option)
+    ]
     return _dictating_option(chase, actor, options) or max(
         keeping, key=lambda each: _dice_with(chase, actor, each), default=None
     )
@@ -117,7 +149,8 @@ def pool_for(chase: Chase, actor: str) -> Pool:
 def pool_changes(chase: Chase, actor: str, pool: Pool) -> list[Modifier]:
     """What is written as part of a pool counts for whoever rolls it."""
     held = setting(chase, actor, "pool")
-    option = _dictating_option(chase, actor, chase.options(None))
+    is_dictated = chase.recall(None, f"dictating option {chase.place(actor)}") and not chase.checking
+    option = _dictating_option(chase, actor, chase.options(None)) if is_dictated else None
     written = [each.value for each in held if each.reach in _OWN]
     written += [option.term("pool")] if option and option.term("pool") else []
     written += [each.value for each in held if each.reach not in _OWN]

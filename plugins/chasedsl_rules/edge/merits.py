@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from chasedsl.plugin import Chase, Flag, Modifier, Problem, Roll, Scenario, Trait, Variant, Word, hook
+from chasedsl.plugin import Chase, Flag, Modifier, Problem, Result, Roll, Scenario, Trait, Variant, Word, hook
 from chasedsl_rules.edge.action import is_for_this_roll, spends_willpower
 from chasedsl_rules.edge.advantage import SIDES, side_name
 from chasedsl_rules.edge.pools import as_rote
-from chasedsl_rules.edge.target import is_social, opponent_of
+from chasedsl_rules.edge.target import is_social, opponent_of, quickness
 
 _SIZES = {"giant": 6, "small-framed": 4}
 
@@ -37,7 +37,11 @@ def vocabulary() -> Iterator[Word]:
     yield Trait("iron stamina", "Cancels that much of the wound penalty.", low=1, high=3)
     yield Flag("giant", "Size 6.")
     yield Flag("small-framed", "Size 4.", forms=["small-framed", "small framed"])
-    yield Flag("seizing the edge", "Has the Edge in round 1, unless the other side has this merit too.")
+    yield Flag(
+        "seizing the edge",
+        "Has the Edge in round 1, unless the other side has this merit too. An opponent who then fails Wits + "
+        "Composure gets nothing from a higher Speed or Initiative in that round.",
+    )
 
 
 @hook
@@ -72,6 +76,10 @@ def modifiers(chase: Chase, actor: str, name: str) -> Iterator[Modifier]:
                 yield Modifier(f"{opponent} is relentless", 2)
             if dots := _running_merit(chase, actor, "parkour"):
                 yield Modifier("parkour", -dots)
+            if opponent and chase.scenario.ever_sets(actor, "seizing the edge") | chase.scenario.ever_sets(
+                opponent, "seizing the edge"
+            ):
+                yield from _off_guard(chase, actor, opponent)
         case "dice" if chase.role(actor) == "pursuer":
             if dots := _running_merit(chase, prey := opponent_of(chase, actor), "fleet of foot"):
                 yield Modifier(f"{prey} is fleet of foot", -dots)
@@ -81,6 +89,14 @@ def modifiers(chase: Chase, actor: str, name: str) -> Iterator[Modifier]:
             yield Modifier("greyhound", to=3)
         case "willpower dice" if _is_free_runner(chase, actor):
             yield Modifier("parkour", to=0)
+
+
+def _off_guard(chase: Chase, actor: str, opponent: str) -> Iterator[Modifier]:
+    outrun, ahead = quickness(chase, actor, opponent)
+    if chase.recall(opponent, "off guard"):
+        yield from (Modifier(f"{opponent} is off guard", -each.add) for each in outrun)
+    if chase.recall(actor, "off guard"):
+        yield from (Modifier("off guard", -each.add) for each in ahead)
 
 
 def _is_free_runner(chase: Chase, actor: str) -> bool:
@@ -96,7 +112,7 @@ def _is_tracing(chase: Chase, actor: str, roll: Roll) -> bool:
     elif roll.fact("spent willpower"):
         why = "only one point of Willpower can be spent on a roll"
     else:
-        return not roll.dice.reroll and spends_willpower(chase, actor, "expert traceur")
+        return not roll.dice.groups()[0].reroll and spends_willpower(chase, actor, "expert traceur")
     held = next(iter(chase.terms(actor, "expert traceur")), None)
     if held and is_for_this_roll(chase, held):
         raise chase.error(f"{actor} cannot be an expert traceur here", why, held.clause.place)
@@ -111,7 +127,7 @@ def change_roll(chase: Chase, actor: str, roll: Roll) -> Roll | None:
     if not roll.fact("spent willpower") or not _is_free_runner(chase, actor):
         return None
     # With three successes in hand, a chance die's 1 is no dramatic failure.
-    dice = roll.dice.but(scores=tuple(max(0, score) for score in roll.dice.scores))
+    dice = roll.dice.but(scores=tuple(max(0, score) for score in roll.dice.groups()[0].scores))
     return roll.but(dice=dice, plus=roll.plus + 3, says=f"{roll.says}, plus 3 successes for Willpower (parkour)")
 
 
@@ -129,5 +145,27 @@ def react(chase: Chase, moment: str) -> None:
         if len(sides) == 1:
             chase.remark(f"{side_name(chase, sides[0])} will start with the Edge.", public=True)
             chase.remember(None, "seizing the edge", sides[0])
-    elif moment == "round settled":
+    elif moment == "round settled" and (side := chase.recall(None, "seizing the edge")):
+        if change_edge(chase, None) == side:
+            _startle(chase, side)
         chase.remember(None, "seizing the edge", None)
+    elif moment == "round end":
+        for name in (name for name in chase.actors() if chase.recall(name, "off guard")):
+            chase.remember(name, "off guard", None)
+
+
+def _startle(chase: Chase, side: str) -> None:
+    """Only those roll who have something to lose, and the dice for it."""
+    for name in (name for name in chase.running() if chase.role(name) != side and not is_social(chase)):
+        is_faster = any(quickness(chase, other, name)[0] for other in chase.running(side))
+        has_dice = chase.term(name, "quick pool") is not None or all(
+            chase.is_written(name, each) for each in ("wits", "composure")
+        )
+        if has_dice and (is_faster or quickness(chase, name, opponent_of(chase, name))[1]):
+            chase.check(name, "wits + composure", _note_if_off_guard)
+
+
+def _note_if_off_guard(chase: Chase, actor: str, result: Result) -> None:
+    if not result.success:
+        chase.remark(f"{actor} is caught off guard.", public=True)
+        chase.remember(actor, "off guard", True)

@@ -86,7 +86,7 @@ def d10s(
 
 
 def as_rote(roll: Roll) -> Roll:
-    failures = (face for face, score in enumerate(roll.dice.scores, 1) if score == 0)
+    failures = (face for face, score in enumerate(roll.dice.groups()[0].scores, 1) if score == 0)
     sum = roll.sum and roll.sum.but(manner=f"{roll.sum.manner}, rote")
     return roll.but(dice=roll.dice.but(reroll=frozenset(failures)), sum=sum)
 

@@ -117,10 +117,13 @@ class Edge(System):
         return action.put_together(chase, actor)
 
     def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
-        return action.judge(chase, actor, throw)
+        return action.judge(chase, actor, roll, throw)
 
     def resolve(self, chase: Chase, actor: str, result: Result) -> None:
         action.resolve(chase, actor, result)
+
+    def assist(self, chase: Chase, ally: str, result: Result) -> None:
+        chase.do(ally, f"+{counted(result.throw.score, 'die', 'dice')}")
 
     def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
         action.gain_ground(chase, actor, amount)

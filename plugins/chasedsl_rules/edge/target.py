@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chasedsl.plugin import Chase, Modifier, Sum, modified
+from chasedsl.plugin import Chase, Modifier, Sum, Who, modified
 
 
 def is_social(chase: Chase) -> bool:
@@ -12,6 +12,8 @@ def is_social(chase: Chase) -> bool:
 def opponent_of(chase: Chase, actor: str) -> str:
     """It is sought in the actor's own place first. In a race against the clock, it is empty."""
     side, named = chase.other_side(actor), chase.term(actor, "against")
+    if isinstance(named, Who):
+        named = next(iter(chase.members(named, actor)), None)
     near = tuple(chase.beside(actor, side)) if chase.places > 1 else ()
     if named and chase.role(named) == side and chase.status(named) == "running" and (not near or named in near):
         return str(named)
@@ -71,13 +73,19 @@ def _rows(chase: Chase, actor: str, opponent: str) -> Iterator[Modifier]:
         yield Modifier(f"{opponent} has a lead", min(lead, 2))
 
 
-def _bodies(chase: Chase, actor: str, opponent: str) -> Iterator[Modifier]:
+def quickness(chase: Chase, actor: str, opponent: str) -> tuple[list[Modifier], list[Modifier]]:
+    """What the actor's target gets for the opponent's higher Speed, and for its own higher Initiative."""
     mine, theirs = chase.value(actor, "speed"), chase.value(opponent, "speed")
-    if rows := _higher(theirs, mine, {10: 5, 2: 3, 1: 1}):
-        yield Modifier(f"Speed {mine} against {opponent}'s {theirs}", rows)
+    rows = _higher(theirs, mine, {10: 5, 2: 3, 1: 1})
+    outrun = [Modifier(f"Speed {mine} against {opponent}'s {theirs}", rows)] if rows else []
     mine, theirs = chase.value(actor, "initiative"), chase.value(opponent, "initiative")
-    if rows := _higher(mine, theirs, {3: 3, 2: 2, 1: 1}):
-        yield Modifier(f"Initiative {mine} against {theirs}", -rows)
+    rows = _higher(mine, theirs, {3: 3, 2: 2, 1: 1})
+    return outrun, [Modifier(f"Initiative {mine} against {theirs}", -rows)] if rows else []
+
+
+def _bodies(chase: Chase, actor: str, opponent: str) -> Iterator[Modifier]:
+    for rows in quickness(chase, actor, opponent):
+        yield from rows
     if chase.value(actor, "size") < chase.value(opponent, "size"):
         yield Modifier("smaller", -1)
     if chase.value(opponent, "tireless"):

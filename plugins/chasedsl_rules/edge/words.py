@@ -15,6 +15,7 @@ from chasedsl.plugin import (
     Term,
     Trait,
     Value,
+    Who,
     Word,
 )
 from chasedsl_rules.edge import advantage
@@ -29,6 +30,14 @@ _ROLLS = ("setup", "actor", "round", "option", "action")
 
 def _lacks_edge(chase: Chase, actor: str) -> bool:
     return not advantage.has_edge(chase, actor)
+
+
+def _check_against(who: str | Who) -> str | None:
+    if isinstance(who, str):
+        return None
+    if who.by is None or who.is_relative:
+        return "an opponent is one actor: give a name, or the likes of: against prey with lowest total"
+    return "a target depends on the opponent, so it cannot choose one" if who.by.name == "target" else None
 
 
 WORDS: tuple[Word, ...] = (
@@ -104,7 +113,12 @@ WORDS: tuple[Word, ...] = (
     Flag("tireless", "The opponent's target is +2."),
     Trait("danger", "Adds to the target.", low=0, high=3, default=0, ambient=True, seen_by="side"),
     Trait("lead", "A head start: the opponent's target is +1, or +2 for a lead of 2 or more.", low=0, default=0),
-    Term("against", "Names the opponent.", forms=["against {actor}"]),
+    Term(
+        "against",
+        "Names the opponent, or says which: `against prey with lowest total`.",
+        forms=["against {actor|who}"],
+        check=_check_against,
+    ),
     Flag("keeps chasing", "After a catch, this pursuer starts again at total 0."),
     Flag(
         "social",
@@ -115,6 +129,7 @@ WORDS: tuple[Word, ...] = (
     Effect(
         "edge",
         "Gives the Edge to that actor's side.",
+        plainly="{} takes the Edge",
         forms=["edge {actor}", "{actor} has/have/gets/takes/wins/seizes the edge"],
         do=advantage.give_to_actor,
         personal=False,
@@ -123,6 +138,7 @@ WORDS: tuple[Word, ...] = (
     Effect(
         "edge",
         "Gives the Edge to a side.",
+        plainly="the {} side takes the Edge",
         forms={
             **dict.fromkeys(("edge prey", "prey have/has the edge", "the prey have/has the edge"), "prey"),
             **dict.fromkeys(
@@ -171,6 +187,7 @@ WORDS: tuple[Word, ...] = (
         "stakes",
         "What failing costs: effects joined by `and`. Default: `total -1`.",
         forms=["stakes {effects}"],
+        plainly="if a roll fails, {}",
         ambient=True,
         of_roll=True,
     ),
@@ -178,6 +195,7 @@ WORDS: tuple[Word, ...] = (
     Effect(
         "tilt",
         "Gives that condition.",
+        plainly="{who} gain(s) the tilt {}",
         forms=["tilt {condition}"],
         where=["setup", "actor", "round", "option", "action", "ending"],
     ),
@@ -191,11 +209,22 @@ WORDS: tuple[Word, ...] = (
         default=lambda chase, actor: chase.term(actor, "quick pool"),
     ),
     Reading("successes", "The successes of the last roll."),
+    Reading("margin", "In `on contest won`, by how many successes.", read=advantage.margin, yields=True),
     Fact("knows territory", "Intimately or not.", holds=lambda chase, actor: territory_of(chase, actor) > 0),
     Fact("has edge", "The actor's side has the Edge.", holds=advantage.has_edge),
     Fact("lacks edge", "It does not.", holds=_lacks_edge),
-    Moment("exceptional success", "Five successes or more. It is also a success."),
-    Moment("dramatic failure", "It is also a failure."),
+    Moment(
+        "exceptional success",
+        "Five successes or more. It is also a success.",
+        "when {who} roll(s) an exceptional success",
+    ),
+    Moment("dramatic failure", "It is also a failure.", "when {who} roll(s) a dramatic failure"),
+    Moment(
+        "contest won",
+        "For whoever has rolled for the side that wins.",
+        "when {who} win(s) a contest for the Edge",
+        yields=True,
+    ),
     Spellings(
         "edge spellings",
         "The book's own phrases, and short names.",

@@ -125,9 +125,9 @@ def vocabulary() -> Iterator[Word | System]:
     )
     for points, degree in DEGREES.items():
         yield ResultWord(degree, f"{points} point{'s' * (abs(points) != 1)}.", score=points)
-    yield Moment("critical success", "It is also a success.")
-    yield Moment("critical failure", "It is also a failure.")
-    yield Moment("cleared", "The party has cleared an obstacle.")
+    yield Moment("critical success", "It is also a success.", "when {who} critically succeed(s)")
+    yield Moment("critical failure", "It is also a failure.", "when {who} critically fail(s)")
+    yield Moment("cleared", "The party has cleared an obstacle.", "when {who} clear(s) an obstacle")
     yield Spellings(
         "obstacles spellings",
         "The book's own phrases, and short names.",

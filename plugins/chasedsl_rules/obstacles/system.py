@@ -154,6 +154,12 @@ class Obstacles(System):
             return self._unnamed_check(chase, actor, skill, dc)
         return _check(chase, actor, skill, dc)
 
+    def check(self, chase: Chase, actor: str) -> Roll:
+        skill, dc = _best(chase, actor, chase.term(actor, "using")), chase.value(actor, "dc")
+        if skill is None or dc is None:
+            raise chase.error(f"this check needs {'a DC' if skill else 'a skill'}", "like this: check dc 15 reflex")
+        return _check(chase, actor, skill, dc)
+
     def _unnamed_check(self, chase: Chase, actor: str, skill: str | None, dc: int | None) -> Roll:
         """What an action that leaves out its skill or its DC can only mean."""
         action = chase.action(actor)
@@ -168,7 +174,7 @@ class Obstacles(System):
         fitting = list(dict.fromkeys((each, dc or its_dc) for each, its_dc in checks if skill in (None, each)))
         if len(fitting) == 1 or (fitting and chase.rerolling):
             rolls = [_check(chase, actor, *check) for check in fitting]
-            return max(rolls, key=lambda roll: sum(roll.dice.scores))
+            return max(rolls, key=lambda roll: sum(roll.dice.groups()[0].scores))
         where = f' at "{chase.section.title}"' if chase.section else ""
         hint = "name an option, or write both on one line, like this: athletics, dc 15"
         if offers := [option.name for option in chase.options(actor)]:
@@ -182,6 +188,9 @@ class Obstacles(System):
     def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
         degree = DEGREES[throw.score]
         return Result(degree, throw.score > 0, throw.score, (degree,) if degree.startswith("critical") else ())
+
+    def assist(self, chase: Chase, ally: str, result: Result) -> None:
+        chase.do(ally, f"bonus {result.throw.score:+}")
 
     def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
         if _is_player(chase, actor):
