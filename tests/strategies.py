@@ -19,6 +19,7 @@ SYSTEMS = {
         "effects": ["points +1", "lead +1", "obstacle -1", "pace 0 lasting 1 round"],
         "facts": ["lead > 1", "obstacle 2", "points 0"],
         "moments": ["cleared", "critical failure"],
+        "check": "dc 12 athletics",
         "blocks": "\n".join(f'obstacle "O{n}"\n> Here.\noption "Way": reflex, dc {10 + n}' for n in range(5)),
     },
     "distance": {
@@ -31,6 +32,7 @@ SYSTEMS = {
         "effects": ["distance +1"],
         "facts": ["complication minor", "position is desperate"],
         "moments": ["complication"],
+        "check": "hard agility",
     },
     "edge": {
         "variants": ["seizing", "merits", "tilts", "vehicles"],
@@ -41,7 +43,27 @@ SYSTEMS = {
         "approach": ["wits + stealth", "dexterity + athletics"],
         "effects": ["total +1", "1 bashing", "edge pursuers", "speed -2", "composure +1", "danger 2 lasting 2 rounds"],
         "facts": ["total > 1", "has edge", "successes >= 2"],
-        "moments": ["dramatic failure", "exceptional success"],
+        "moments": ["dramatic failure", "exceptional success", "contest won"],
+        "check": "wits + composure",
+    },
+    "clocks": {
+        "variants": [],
+        "setup": ["players flee", "enemies roll", "dc 1"],
+        "traits": ["cool +2", "weird d4", "roll highest of d4 and d6"],
+        "base": "sharp +1",
+        "roll": ["+1 die", "bonus -1", "advantage", "disadvantage", "roll (skill + 1)d4 keep highest 2"],
+        "approach": ["cool", "sharp, dc 2"],
+        "effects": ['tick "Away"', 'tick "Away" -1 for prey'],
+        "facts": ["score > 4", "result is weak hit", 'ticks of "Away" >= 1'],
+        "moments": ["check"],
+        "check": "cool",
+        "blocks": """setup: roll 2d4 + skill - dc
+            skills cool, sharp, weird
+            clock "Away" 3 for each prey: escaped
+            results
+            7+ if dice showing 4 >= 1: "Strong hit", success, tick "Away" 2
+            6+: "Weak hit", success, tick "Away", tick "Alarm"
+            5 or less: "Miss", tick "Alarm", if is pursuer: tick "Alarm" -1""",
     },
 }
 
@@ -60,24 +82,41 @@ def scripts(draw, most_actors=3, longest=4):
     effects = [*system["effects"], *system["roll"], "gain ground 1", "lose ground 1", "skip", "noise +1", 'say "Go"']
     effects += [f"{verb} {each}" for verb in ("gain", "lose") for each in CONDITIONS] + ['gain "Lost" lasting 2 rounds']
     effects += ['secret gain "Cursed"', "secret noise +1", 'go to "Cellar" for actor']
+    check = f"check {system['check']}"
+    effects += ["noise +1d2", "skip (noise / 2)", 'tick "Alarm"', 'gain "Lost" for ally', "gain ground 1d2", check]
+    effects += [f"{check}, on failure skip and noise +1", 'may "Dare?", noise +1', "skip for prey with highest noise"]
+    effects = [each for each in effects if name != "clocks" or "ground" not in each]
     facts = [
         *system["facts"],
         'has "Winded"',
         "noise > 1",
+        'noise * 2 > ticks of "Alarm" + 1',
         "round > 1",
         "is prey",
         'any prey has "Lost"',
         'in "Cellar"',
     ]
-    moments = ["success", "failure", "turn", "roll", "round end for prey", *system["moments"]]
+    moments = ["success", "failure", "turn", "roll", "round end for prey", "would fail", *system["moments"]]
 
-    extras = ["once", "noise +1", 'go to "Detour"', 'go to "Cellar"', 'go to "Cellar" for actor', 'draw "Trouble"']
+    extras = [
+        "once",
+        "noise +1",
+        "helps ally",
+        "no progress",
+        'go to "Detour"',
+        'go to "Cellar"',
+        'go to "Cellar" for actor',
+        'draw "Trouble"',
+    ]
 
     def on_line():
         condition = f" if {pick(facts)}" if draw(st.booleans()) else ""
         effect = pick([*effects, 'draw "Trouble"', 'go to "Detour"'])
         effect = pick([effect, f"once, {effect}", effect, f"once, {effect}", "once, extra action", 'draw "Trouble"'])
-        return f"on {pick(moments)}{condition}: {effect}"
+        moment = pick(moments)
+        if moment == "would fail":
+            effect = pick(["reroll", 'once, may "Again?", reroll', effect])
+        return f"on {moment}{condition}: {'once, ' * ('check' in moment + effect and 'once' not in effect)}{effect}"
 
     def round_lines():
         lines = [*draw(some(system["roll"], 1)), *(on_line() for _ in range(draw(st.integers(0, 1))))]
@@ -90,7 +129,7 @@ def scripts(draw, most_actors=3, longest=4):
                 f"{actor}: {pick(['pass', 'acts', pick(system['approach'])])}",
                 f"if {pick(facts)}: {pick(effects)}",
             ]
-        return lines + draw(some([f"then\nif round 2: gain ground 1 for {pick(actors)}"], 1))
+        return lines + draw(some([f"then\nif round 2: noise +1 for {pick(actors)}"], 1))
 
     variants, setup = draw(some(system["variants"], 2)), draw(some(system["setup"], 3))
     lines = [f"rules {name}" + (f" with {', '.join(variants)}" if variants else ""), "custom trait noise", *setup]
@@ -100,6 +139,7 @@ def scripts(draw, most_actors=3, longest=4):
         traits = [each for each in traits if role == "pursuer" or each != "keeps chasing"]
         lines.append(f"{role} {actor}: {', '.join([system['base'], *draw(some(traits, 2))])}")
     lines += ['table "Trouble"', f'1-2: "Mud", {pick(effects)}', f"3: {pick(effects)}"]
+    lines += [f'clock "Alarm" 3: {pick(["caught for prey", "skip for everyone"])}']
     lines += ['rule "House"', *(on_line() for _ in range(draw(st.integers(0, 2)))), system.get("blocks", "")]
     for header in ["every round", "round 1", 'rounds 2-3 "Middle"', 'scene "Detour"', 'secret scene "Cellar"']:
         lines += [header, *(round_lines() if draw(st.booleans()) else [])]
@@ -172,6 +212,9 @@ IMPROVISED = [
     ),
     *('go to "Cellar" for actor', "extra action", "custom trait fear", "fear +1", 'secret gain "Cursed"', "status"),
     *("fix 1 failure", "fix 2 rolled 3", "fix 3 pass", "history", "status players", 'lose "Lost"', "composure +2"),
+    *("noise +1d4", "check athletics, on failure skip", "check dc 9 reflex", "check wits + stealth", "check cool"),
+    *('tick "Alarm"', "helps ally", "no progress", 'may "Go on?", skip', "on would fail: reroll", "yes", "weak hit"),
+    *('on would fail: may "Again?", reroll', "shared custom trait heat", "heat +1d2", "check Ash: failure"),
     *(*NAMES, *NAMES, "Ash: pass", "Zoë: failure", "wits + stealth", "contest Ash: 1 success", "speed +9"),
     *("2 lethal", "caught for prey", "Ash: 1, success", "Old Tom: rolled 2", "extra action for Ash", "1 success"),
 ]

@@ -136,12 +136,12 @@ def test_every_plugin_command_event_and_page_is_in_the_manual():
     assert [each for each in in_readme if each not in read("README.md")] == []
 
 
-def test_the_cookbook_has_ten_rules_that_each_make_a_difference():
+def test_the_cookbook_has_fifteen_rules_that_each_make_a_difference():
     recipes = [text for _, _, text in BLOCK.findall(read("docs/house-rules.md"))]
-    assert len(recipes) == 10
+    assert len(recipes) == 15
     for text in recipes:
-        without = re.sub(r"^  on .*\n", "", text, flags=re.MULTILINE)
-        assert "Watch joins" in text or unmet(chasedsl.loads(without))
+        without = re.sub(r"^rule .*\n(  .*\n)+", "", text, flags=re.MULTILINE)
+        assert unmet(chasedsl.loads(without))
 
 
 def test_the_architecture_page_matches_the_layout():

@@ -58,7 +58,7 @@ class ScriptedChoices(Answerer):
             return None
         labels, question = [key(pick.label) for pick in prompt.picks], key(prompt.id.purpose)
         spent = self.frame.read(CHOSEN) or ()
-        is_apart = self.frame.scenario.has_offers and not prompt.picks[0].clause.startswith("chose")
+        is_apart = self.frame.scenario.has_offers and prompt.has_own_words
         for clause in (each for each in prompt.line.chose if isinstance(each.value, tuple) or not is_apart):
             answer, asked = clause.value if isinstance(clause.value, tuple) else (clause.value, question)
             if key(answer) in labels and key(asked) == question and (clause.place.id, question) not in spent:

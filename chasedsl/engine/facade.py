@@ -384,7 +384,8 @@ class Facade(Chase):
             raise ValueError("the GM can be asked only during a round")
         own = answers if isinstance(answers, Mapping) and id.nth == 1 else {}
         picks = tuple(Pick(each, own.get(each) or f"chose {quoted(each)} to {quoted(question)}") for each in labels)
-        answer = labels[frame.choose(ChoicePrompt(id, picks, labels.index(default or labels[0]), self.action(actor)))]
+        marked = labels.index(default or labels[0])
+        answer = labels[frame.choose(ChoicePrompt(id, picks, marked, self.action(actor), isinstance(answers, Mapping)))]
         frame.emit(e.ChoiceMade(id, answer))
         return answer
 

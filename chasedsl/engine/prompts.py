@@ -50,6 +50,7 @@ class ChoicePrompt(Struct, frozen=True):
     picks: tuple[Pick, ...]
     default: int = 0
     line: Action | None = None
+    has_own_words: bool = False
 
     @property
     def is_option(self) -> bool:

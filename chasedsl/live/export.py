@@ -106,8 +106,10 @@ class _Prep:
         main, carried = self.header.files[0], list(self._carried(scribe.events))
         if not any(line.keyword == "chase" for line in self.scenario.outline.bundle.main.lines):
             yield f"chase {quoted(self.scenario.title)}"
-        joins = [name for name, _ in carried if self.scenario.actors[name].joins]
-        yield from (f"{what} for {self._spelt(name)}  # {CARRIED}" for name, what in carried if name not in joins)
+        joins = [name for name, _ in carried if name and self.scenario.actors[name].joins]
+        yield from (
+            f"{what}{name and f' for {self._spelt(name)}'}  # {CARRIED}" for name, what in carried if name not in joins
+        )
         yield from self._text(main, self.folders)
         yield from (f"actor {self._spelt(name)}: {what}  # {CARRIED}" for name, what in carried if name in joins)
         for section in (each for each in self.scenario.outline.sections if is_typed(each.place.source)):

@@ -163,8 +163,10 @@ class LiveGame(Game):
             raise
 
     def _write(self, key: int, block: Block, scenario: Scenario) -> None:
+        is_new = scenario is not self.frame.scenario
         self.record[key], self.frame.scenario = block, scenario
-        resolver_of(scenario).learn(block)
+        for each in self.record.values() if is_new else (block,):
+            resolver_of(scenario).learn(each)
 
     def to_weigh(self) -> Game:
         """A plain game at this same point, for the odds. The dice that the waiting step has had stay as they fell."""

@@ -30,7 +30,10 @@ def review(scenario: Scenario, *, sound: bool) -> Iterator[Problem]:
     yield from _moments_by_role(scenario)
     yield from _strays(scenario)
     if scenario.sides["prey"] and (scenario.sides["pursuer"] or scenario.setting("limit") or scenario.clocks):
-        yield from scenario.rules.gather("check_script", scenario=scenario)
+        start = Place(scenario.outline.bundle.main.source)  # where what is missing is reported
+        yield from (
+            each for each in scenario.rules.gather("check_script", scenario=scenario) if sound or each.place != start
+        )
     if sound and not lost:
         yield from _unused(scenario)
 
@@ -120,7 +123,10 @@ def _no_clock(scenario: Scenario, name: str, place: Place) -> Problem:
 def _effects_by_role(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
     wrong = {core.CAUGHT: "pursuer", core.ESCAPED: "pursuer", core.OUT: "prey"}
     for clause in mentions.clauses.values():
-        if clause.word in wrong and clause.who:
+        if clause.word in (core.GAIN_GROUND, core.LOSE_GROUND) and "gain_ground" not in scenario.rules.defined:
+            message = f"there is no ground under rules {scenario.rules.system.name}"
+            yield Problem(message, clause.place, 'move a clock: tick "Name"')
+        elif clause.word in wrong and clause.who:
             role = _role(scenario, clause.who)
             if role == wrong[clause.word]:
                 hint = 'prey are "caught" or "escaped"; a pursuer is "out"'

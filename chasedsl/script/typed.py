@@ -53,6 +53,7 @@ def _checked(scenario: Scenario, origin: Origin) -> Iterator[Reader]:
     if problems := reader.problems or list(dead_ends(scenario, reader.mentions)):
         raise ChaseError(*in_order(problems))
     scenario.clauses.update(reader.mentions.clauses)
+    scenario.asked.update(lookup for lookup, _, _ in reader.mentions.lookups)
 
 
 def typed_action(scenario: Scenario, actor: str, line: Line, origin: Origin = "table", where: str = "action") -> Action:

@@ -9,7 +9,7 @@ from chasedsl.problems import ChaseError, Source
 from chasedsl.syntax.keywords import ACTOR_KINDS, keyword
 from chasedsl.syntax.lines import Line, own_header
 from chasedsl.syntax.parse import parse, split_lines
-from chasedsl.syntax.reading import STARTERS, lexed
+from chasedsl.syntax.reading import STARTERS, lexed, starter
 from chasedsl.text import width
 
 COLUMNS = 120
@@ -47,7 +47,13 @@ def _rows(source: Source, statements: dict[int, Line], headers: Collection[str])
         elif not bare or (bare.startswith("#") and not line):
             yield _Row([], bare.rstrip())
         else:
-            start = "more" if line is None else "row" if line.shape == "row" else "line"
+            start = (
+                ("line" if starter(text) == "IF" else "more")
+                if line is None
+                else "row"
+                if line.shape == "row"
+                else "line"
+            )
             row = _Row(*_pieces(text, start), continues=line is None)
             row.opens = _opened(line, headers) if line else ""
             depth = 1 if row.opens else depth
@@ -79,7 +85,7 @@ def _pieces(text: str, start: str) -> tuple[list[str], str]:
         glued |= word == "+" and bool(re.search(r"d[0-9]+!?$", pieces[-1])) and f"{tokens[number - 1][1]}+" in text
         pieces[-1] += word if glued or kind in ("COMMA", "COLON", "_CLOSE") or word == "." else f" {word}"
         following = tokens[number + 1][1] if number + 1 < len(tokens) else ""
-        glued = kind in ("_OPEN", "COMMA") or (word == "+" and (following.isdigit() or f"+{following}" in text))
+        glued = kind in ("_OPEN", "COMMA") or (word == "+" and (following.isdigit() or f" +{following}" in text))
         pieces += [""] * (kind == "COMMA" and bool(following))
     return pieces, comment.rstrip()
 

@@ -91,6 +91,12 @@ def _touch(one: Token, other: Token) -> bool:
     return (is_dice(one) or is_dice(other) or other.raw == "!" or one.key == "-") and one.kind != "colon"
 
 
+def has_a_sign(phrase: Phrase) -> bool:
+    """Whether a plus leans on what follows it, as in `fatigue +stamina`."""
+    runs = zip(phrase, phrase[1:], phrase[2:], strict=False)
+    return any(plus.kind == "plus" and _touch(plus, after) and not _touch(word, plus) for word, plus, after in runs)
+
+
 def is_dice(token: Token) -> bool:
     return token.kind in ("word", "odd") and bool(_DICE.fullmatch(token.key))
 

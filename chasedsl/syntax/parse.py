@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import zip_longest
 
 from msgspec.structs import replace
@@ -59,6 +60,10 @@ class _Gatherer:
             self.comma = reader.comma if clauses else self.comma
             return
         self.end_statement()
+        if self.comma and self.in_table and not self.lines[-1].branch and starter(text) == "IF":
+            with suppress(ChaseError):  # then it is reported below
+                self.lines[-1], self.comma = replace(self.lines[-1], branch=reader.line(text)), reader.comma
+                return
         start = reader.place(len(text) - len(text.lstrip()) + 1)
         if not self.in_table and (_ROW if self.in_stray_rows else _SURE_ROW).match(text):
             self._stray_row(start)

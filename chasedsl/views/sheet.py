@@ -1,40 +1,50 @@
 """One page to print, and to run the chase from with a pencil and dice."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from msgspec import Struct
 
 from chasedsl.engine.game import Game
-from chasedsl.history.events import ValueExplained
+from chasedsl.engine.steps import clocks
+from chasedsl.history.events import BlockEntered, RoundStarted, Spot, ValueExplained
 from chasedsl.history.header import Carried
 from chasedsl.history.state import ActorState, fold
 from chasedsl.odds.result import Odds
 from chasedsl.prep import core_words as core
+from chasedsl.prep.actions import happens
+from chasedsl.prep.pieces import Action, Aloud, Block, Branch, Clause, Effects, Option, Statement
 from chasedsl.prep.words import Trait, Value
+from chasedsl.problems import ChaseError, Place
 from chasedsl.rules.rolls import Track
 from chasedsl.rules.rulebook import blaming
-from chasedsl.script.blocks.outline import Section
 from chasedsl.script.clauses.vocabulary import CUSTOM
 from chasedsl.script.scenario import Scenario
-from chasedsl.syntax.keywords import ACTOR_KINDS
-from chasedsl.syntax.lines import Line, spelt, spelt_line, split_at
-from chasedsl.text import inert, key
+from chasedsl.text import inert, key, listed
 from chasedsl.views.odds import length_bands, method, percent
+from chasedsl.views.plain import Plain, sentence, subject
 from chasedsl.views.reference import help_of, spellings
 
 MOST_BOXES = 60
 MOST_ROUND_BOXES = 20
 
+_MOST_WORKED_OUT = 20
+_TOLD_ELSEWHERE = (core.SEED, core.LIMIT, core.PLAYERS, core.OPEN_ROLLS)
+
 
 class Item(Struct):
-    """A line of a block. `kind` is "aloud", "note", "option", "action" or "rule"."""
+    """A line of a block. `kind` is "aloud", "note", "option", "action", "term" or "rule".
+
+    `help` says what a term does, and `rolls` what each actor would throw for an option.
+    """
 
     kind: str
     text: str
     name: str = ""
+    help: str = ""
+    rolls: Sequence[tuple[str, str]] = ()
 
 
 class Part(Struct):
@@ -62,8 +72,15 @@ def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carrie
     with blaming(scenario.rules.plugins):
         tracks = list(scenario.rules.system.tracks(game.chase))
         cards = [_card(game, name, states.get(name), tracks) for name in scenario.cast]
-    sections = [section for section in scenario.outline.sections if section.kind not in (*ACTOR_KINDS, "table")]
-    setup = [item for section in sections if section.kind == "setup" for item in _items(section.lines)]
+        lines = _Lines(game)
+        setup = list(lines.of(scenario.setup[0]))
+        blocks = {block.id: block for block in (scenario.every_round, *scenario.blocks.values(), scenario.ending)}
+        parts = [
+            lines.part(blocks[each.place.id])
+            for each in scenario.outline.sections[1:]
+            if each.place.id in blocks and each.kind != "setup"
+        ]
+    tracks += (Track(bar.label, bar.full, ticked=bar.value) for bar in clocks.bars(game.frame) if bar.actor is None)
     environment = Environment(
         loader=PackageLoader("chasedsl.views", "."),
         autoescape=True,
@@ -82,9 +99,13 @@ def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carrie
         limit=game.chase.limit,
         setup=setup,
         cast=list(scenario.cast) if _can_split(scenario) else [],
-        parts=[_part(section) for section in sections if section.kind not in ("setup", "rule")],
-        house_rules=[_part(section) for section in sections if section.kind == "rule"],
+        parts=parts,
+        house_rules=[lines.part(block) for block in scenario.setup[1:]],
+        clocks=[(clock, list(lines.of(clock.block))) for clock in scenario.clocks.values()],
+        results=scenario.results,
         tables=scenario.tables.values(),
+        plain=lines.plain,
+        shared_blanks=[(name, game.chase.value(None, name)) for name in _custom(scenario, shared=True)],
         variants=list(_variants(scenario)),
         odds=odds,
         method=method([odds]) if odds else "",
@@ -118,55 +139,107 @@ def _card(game: Game, name: str, state: ActorState | None, tracks: list[Track]) 
         derived = callable(word.default) and not word.group and not isinstance(word, Value)
         if derived and not chase.is_written(name, word.name) and (value := chase.value(name, word.name)) is not None:
             traits.append(f"{word.name} {value}")
-    custom = scenario.vocabulary.groups[CUSTOM].values()
-    own = (
-        each
-        for each in scenario.outline.sections
-        if each.kind in ACTOR_KINDS and scenario.names.find(each.head) == name
-    )
+    own_clocks = (each for each in scenario.clocks.values() if each.each and scenario.covers(each.each, name))
+    tracks = [
+        *tracks,
+        *(Track(each.name, each.size, name, ticked=chase.ticks(name, each.name) or 0) for each in own_clocks),
+    ]
     return Card(
         name,
         f"{actor.role}, joins later" if actor.joins else actor.role or "",
         traits,
         _explained(game, name),
         [track for track in tracks if track.actor == name],
-        [(trait, state.values.get(trait, 0) if state else 0) for trait in custom],
+        [(trait, state.values.get(trait, 0) if state else 0) for trait in _custom(scenario, shared=False)],
         state.conditions if state else (),
-        list(_items(line for section in own for line in section.lines if line.shape == "on")),
+        [Item("rule", Plain(scenario).trigger(each, is_own=True)) for each in actor.block.scope.triggers],
     )
 
 
-def _part(section: Section) -> Part:
-    titled = bool(section.head) and section.head[-1].kind == "text"
-    numbers = "".join(token.raw for token in section.head[: -1 if titled else None])
-    kind = "rounds" if section.kind == "round" and not numbers.isdigit() else section.kind
-    label = f"{'secret ' * section.secret}{kind} {numbers}".strip().capitalize()
-    title = section.head[-1].key if titled else ""
-    return Part(label, title, list(_items(section.lines)), section.kind in ("round", "scene"))
+def _custom(scenario: Scenario, *, shared: bool) -> list[str]:
+    words = scenario.vocabulary.terms
+    return [name for name in scenario.vocabulary.groups[CUSTOM].values() if words[name].is_shared(scenario) == shared]
 
 
-def _items(lines: Iterable[Line]) -> Iterator[Item]:
-    for is_aloud, run in groupby(lines, lambda line: line.shape == "aloud" and bool(line.text)):
-        if is_aloud:
-            yield Item("aloud", " ".join(line.text for line in run))
-        else:
-            yield from (item for line in run if (item := _item(line)))
+class _Lines:
+    def __init__(self, game: Game) -> None:
+        self.frame, self.scenario, self.plain = game.frame, game.frame.scenario, Plain(game.frame.scenario)
 
+    def part(self, block: Block) -> Part:
+        first, last = block.numbers.start, block.numbers.stop - 1
+        kind = block.kind if not block.numbers else f"round {first}" if first == last else f"rounds {first}-{last}"
+        label = f"{'secret ' * block.secret}{kind}".capitalize()
+        return Part(label, block.title, list(self.of(block)), block.kind in ("round", "scene"))
 
-def _item(line: Line) -> Item | None:
-    clauses, first = ", ".join(map(spelt, line.clauses)), line.clauses[0][0].key if line.clauses else ""
-    if line.shape in ("expect", "aloud") or (
-        line.shape == "plain" and first in ("seed", "balance", "custom") and len(line.clauses) == 1
-    ):
-        return None
-    if line.shape == "option":
-        name, *fors = split_at(line.head, "for")
-        return Item("option", clauses, name[0].key + (f" (for {spelt(fors[0])})" if fors else ""))
-    if line.shape == "labelled":
-        return Item("action", clauses, spelt(line.head))
-    if line.shape == "plain" and [len(clause) for clause in line.clauses] == [2] and first in ("say", "note"):
-        return Item("aloud" if first == "say" else "note", line.clauses[0][1].key)
-    return Item("rule", "After all have acted:" if line.shape == "then" else spelt_line(line))
+    def of(self, block: Block) -> Iterator[Item]:
+        """In the order of the file, but for the actions and what follows them."""
+        terms = (each for clauses in block.scope.terms.values() for each in clauses if each.word not in _TOLD_ELSEWHERE)
+        placed = [(clause.place, self._term(clause)) for clause in terms]
+        placed += [(each.place, Item("rule", self.plain.trigger(each))) for each in block.scope.triggers]
+        placed += [(option.place, self._option(block, option)) for option in block.options]
+        placed += self._statements(block.opening)
+        yield from (
+            item for _, item in sorted(placed, key=lambda each: (each[0].source.name, each[0].line, each[0].column))
+        )
+        for action in sorted(block.all_actions, key=lambda each: each.place.line):
+            said = [each.text for each in action.parts if isinstance(each, Clause) and not happens(each)]
+            yield Item("action", self._way(said, action), action.actor)
+            yield from (item for _, item in self._statements(action.lines))
+        closing = [item for _, item in self._statements(block.closing)]
+        yield from [Item("rule", "After all have acted:"), *closing] if closing else []
+
+    def _term(self, clause: Clause) -> Item:
+        whose = f" for {subject(clause.who).name}" if clause.who else ""
+        if clause.word.plainly and not clause.cancels:
+            return Item("rule", sentence(self.plain.filled(clause.word.plainly, clause) + whose))
+        help = "" if clause.cancels else re.split(r"(?<=\.) ", clause.word.help)[0].replace("`", "")
+        return Item("term", "", sentence(clause.words + whose), help)
+
+    def _statements(self, lines: Iterable[Statement]) -> Iterator[tuple[Place, Item]]:
+        for line in lines:
+            if isinstance(line, Aloud):
+                yield line.place, Item("aloud", line.text)
+            elif isinstance(line, Branch):
+                yield line.place, Item("rule", self.plain.branch(line))
+            elif isinstance(line, Effects) and line.only_words:
+                yield from (
+                    (each.place, Item("aloud" if each.word is core.SAY else "note", each.value))
+                    for each in line.clauses
+                )
+            elif isinstance(line, Effects):
+                yield line.clauses[0].place, Item("rule", sentence(self.plain.effects(line)))
+
+    def _way(self, said: list[str], way: Action | Option) -> str:
+        parts = [sentence(", ".join(said))] if said else []
+        parts += [sentence(self.plain.effects(way.effects, "roll"))] if way.effects.clauses else []
+        return " ".join([*parts, *(self.plain.trigger(each, is_own=True) for each in way.scope.triggers)])
+
+    def _option(self, block: Block, option: Option) -> Item:
+        terms = sorted(
+            (each for clauses in option.scope.terms.values() for each in clauses), key=lambda c: c.place.column
+        )
+        said = [self.plain.filled(c.word.plainly, c) if c.word.plainly and not c.cancels else c.text for c in terms]
+        name = option.name + (f" (for {option.who})" if option.who else "")
+        by_roll: dict[str, list[str]] = {}
+        for actor in [each for each in self.frame.running() if self.scenario.offers(option, each)][:_MOST_WORKED_OUT]:
+            if roll := self._roll(block, option, actor):
+                by_roll.setdefault(roll, []).append(actor)
+        text = self._way([*dict.fromkeys(said), *["only once"] * option.once], option)
+        return Item("option", text, name, rolls=[(listed(names), roll) for roll, names in by_roll.items()])
+
+    def _roll(self, block: Block, option: Option, actor: str) -> str:
+        """As it would be with nothing happened yet."""
+        frame = self.frame
+        with frame.supposing():
+            frame.emit(RoundStarted(block.numbers.start or 1, (Spot(block.title, block.id),)))
+            if block in self.scenario.sections:
+                frame.emit(RoundStarted(1, (Spot(),)))
+                frame.emit(BlockEntered(actor, block.title, block.id))
+            try:
+                prospects = frame.chase.prospects(actor, option)
+            except ChaseError:
+                return "cannot roll this"
+        return f"{prospects.roll.says} ({prospects.success:.0%})" if prospects.roll else ""
 
 
 def _variants(scenario: Scenario) -> Iterator[dict[str, Any]]:

@@ -35,7 +35,7 @@ def by_brute_force(dice, depth):
     chances = Counter()
     for faces in itertools.product(range(1, dice.sides + 1), repeat=depth):
         source = itertools.chain(faces, itertools.repeat(1))
-        throw = dice.throw(lambda source=source: next(source))
+        throw = dice.throw(lambda _, source=source: next(source))
         if len(throw.fell) <= depth:
             chances[throw.score, throw.retried] += dice.sides**-depth
     return chances
@@ -74,7 +74,7 @@ def test_the_largest_pool_sums_to_one():
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"count": 0}, {"count": 201}, {"again": frozenset(range(1, 11))}, {"keep": "best", "again": frozenset({10})}],
+    [{"count": 0}, {"count": 201}, {"again": frozenset(range(1, 11))}, {"keep": "best", "kept": 0}],
 )
 def test_dice_that_cannot_be_thrown_are_refused(wrong):
     with pytest.raises(ValueError, match="dice|faces"):  # noqa: RUF043

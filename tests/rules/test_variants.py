@@ -81,7 +81,7 @@ def test_armor(armor, skill, needed):
     ],
 )
 def test_merits_before_any_roll(merits, facts):
-    edge = "" if "seizing" in merits else "edge Hound"
+    edge = "check Hound: 1 success" if "seizing" in merits else "edge Hound"
     holds(EDGE.format("merits", f", {merits}"), f"round 1\n{edge}\nexpect Tom: {facts}")
 
 
@@ -124,8 +124,19 @@ def test_the_merits_for_running_are_nothing_in_a_social_chase():
 def test_a_seized_edge_is_contested_from_round_2_and_the_gms_word_comes_first():
     script = EDGE.format("merits", ", seizing the edge, target 20")
     contest = "contest Hound: 1 success\ncontest Tom: failure\nexpect Hound: has edge"
-    holds(script, f"round 1\nexpect Tom: has edge\nTom: pass\nHound: pass\nround 2\n{contest}")
+    holds(script, f"round 1\ncheck Hound: 1 success\nexpect Tom: has edge\nTom: pass\nHound: pass\nround 2\n{contest}")
     holds(script, "round 1\nedge Hound\nexpect Hound: has edge")
+
+
+@pytest.mark.parametrize(("result", "tom", "hound"), [("1 success", 6, 4), ("failure", 5, 5)])
+def test_a_seized_edge_can_cost_the_opponent_its_speed_and_initiative_for_a_round(result, tom, hound):
+    script = EDGE.format("merits", ", seizing the edge").replace("initiative 4", "initiative 5")
+    first = f"round 1\ncheck Hound: {result}\nexpect Tom: target {tom}\nexpect Hound: target {hound}\n"
+    holds(script, first, "Tom: pass\nHound: pass\nround 2\nedge Tom\nexpect Tom: target 6\nexpect Hound: target 4")
+
+
+def test_an_opponent_with_nothing_to_lose_to_a_seized_edge_does_not_roll():
+    holds(EDGE.format("merits", ", seizing the edge").replace("speed 10", "speed 9"), "round 1\nexpect Tom: has edge")
 
 
 def test_a_drivers_leg_does_not_slow_the_vehicle():

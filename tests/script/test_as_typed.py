@@ -202,8 +202,9 @@ def test_the_forms_that_help_prints_can_be_typed_back(start):
     scenario = load(start)
     reader = reader_for(scenario)
     shown = {"SKILL": "athletics", "ATTRIBUTE": "wits", "NAME": next(iter(scenario.cast)), "EFFECTS": "skip", "N…": "2"}
+    shown |= {"TERMS": "wits + athletics" if scenario.rules.system.name == "edge" else "athletics", "WHO": "ally"}
     for form in scenario.vocabulary.forms:
-        text = re.sub(r"[A-Z]{4,}|N…", lambda found: shown[found[0]], example(form.text))
+        text = re.sub(r"[A-Z]{3,}|N…", lambda found: shown[found[0]], example(form.text))
         text = re.sub(r"\|\S+", "", re.sub(r"\bN\b", "2", text))
         assert reader.reads(typed_line(text).clauses[0]), text
 
@@ -226,7 +227,7 @@ def test_the_forms_that_help_prints_can_be_typed_back(start):
         ("round 1\nAsh: athletics 11+7 = 18", "athletics, rolled N"),
         ("pursuer Wolf x2\nround 1\nWolves: pass", "Wolf 1 or Wolf 2"),
         ("round 1\nAsh: 19 total", "nothing added: rolled N"),
-        ("round 1\nAsh helps Vex", 'write: Ash: "helps Vex"'),
+        ("round 1\nAsh trips Vex", 'write: Ash: "trips Vex"'),
         ("round 1\nDust pours from the roof.", "start the line with >"),
         ("Hazards (d4)\n1. Ice\n2-4. Deer", 'as: table "Hazards"'),
         ("pursuer Bo (athletics 50, perceptoin 40)", 'did you mean "perception"'),

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from helpers import SCENARIOS, write
+from chasedsl.views.sheet import sheet
+from helpers import EDGE, SCENARIOS, load, write
 
 NASTY = "<b>x</b> *y* _z_ `c` [a](http://e) ![i](j) &amp; \x1b[31m \x9b [bold]{{ 7*7 }} ~~s~~ | \u202e"
 HOSTILE = f"""
@@ -118,3 +119,38 @@ def test_rules_lists_systems_variants_and_words(chase):
     assert "parkour N\n      Lowers the target." in chase("rules", "merits").out
     assert "gain ground N" in chase("rules", "language").out
     assert 'did you mean "edge"?' in chase("rules", "egde").err
+
+
+@pytest.mark.parametrize(
+    ("rule", "said"),
+    [
+        (
+            'on turn if has "In the shaft": 1d4 bashing, speed -2',
+            "Before anyone acts, if they have “In the shaft”: they take 1d4 bashing; they get speed -2.",
+        ),
+        (
+            'on would fail for prey if willpower >= 1: once, may "Push?", willpower -1, reroll',
+            "When any prey would fail a roll, if their willpower is at least 1 (only once): ask them “Push?”, and on a "
+            "yes, their willpower goes down by 1; they throw the dice again.",
+        ),
+        (
+            "on round end for Tom: check wits + composure, on failure skip 2 and lose ground 1 for opponent",
+            "At the end of a round, for Tom: they make a check of wits + composure (on a failure, they lose the next 2 "
+            "actions; their opponent loses ground by 1).",
+        ),
+        (
+            "on roll if total + 2 > total of opponent and Hound is not caught: +1 die",
+            "When anyone is about to roll, if their total + 2 is over their opponent&#39;s total and Hound is not "
+            "caught: they get +1 die on this roll.",
+        ),
+    ],
+)
+def test_the_sheet_has_rules_in_plain_words(rule, said):
+    assert said in sheet(load(EDGE, f'rule "R"\n{rule}'))
+
+
+def test_the_sheet_works_each_option_out_for_each_actor():
+    cast = "rules edge\nprey Ann: wits 3, drive 2\nprey Bo: wits 2, 1 lethal, health 3\npursuer Cop: dice 5\n"
+    page = sheet(load(cast, 'round 1\n+1 die\noption "Swerve": wits + drive, 9-again'))
+    assert "<bdi>Ann and Cop</bdi>: <b>6 dice, 9-again (88%)</b>" in page
+    assert "<bdi>Bo</bdi>: <b>1 die, 9-again (30%)</b>" in page

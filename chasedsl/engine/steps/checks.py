@@ -63,15 +63,16 @@ def _throw(frame: Frame, actor: str, asked: Asked, outer: Any) -> None:
     )
     frame.emit(event := with_result(event, result))
     spend(frame, actor, roll_terms(frame, actor, THIS_CHECK))
-    frame.flow(CHECK, (actor, "", event.facts))
+    follows = (asked.clause.value.success if result.success else asked.clause.value.failure) if asked.clause else None
+    if follows and follows.clauses:
+        frame.flow(CHECK, (actor, "", event.facts))
+        play_effects(frame, actor, follows, frame.cause)
+        frame.then(_end, actor, outer)
+    else:
+        _end(frame, actor, outer)
+    if asked.then:  # in this step, so that the odds need not tell apart results that the rule treats alike
+        asked.then[0](chase, actor, result, *asked.then[1:])
     play_lines(frame, actor, line.lines if line else (), AT_THE_TABLE)
-    if asked.clause:
-        play_effects(
-            frame, actor, asked.clause.value.success if result.success else asked.clause.value.failure, frame.cause
-        )
-    frame.then(_end, actor, outer)
-    if asked.then:
-        chase.then(asked.then[0], actor, result, *asked.then[1:])
 
 
 def _end(frame: Frame, actor: str, outer: Any) -> None:

@@ -25,7 +25,14 @@ def come(frame: Frame, moments: Sequence[str], actor: str | None) -> None:
 
 
 def is_awaited(frame: Frame, moment: str, actor: str) -> bool:
-    return "react" in frame.scenario.rules.heard or bool(waiting(frame, (moment,), actor))
+    """Whether a line waits for it, or a plugin would do anything about it."""
+    if waiting(frame, (moment,), actor):
+        return True
+    if "react" not in frame.scenario.rules.heard:
+        return False
+    with frame.supposing():
+        _react(frame, actor, moment)
+        return bool(frame.events or frame.queued)
 
 
 def waiting(frame: Frame, moments: Sequence[str], actor: str | None) -> list[tuple[Trigger, Here]]:

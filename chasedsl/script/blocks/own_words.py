@@ -40,7 +40,9 @@ def own_words(outline: Outline, vocabulary: Vocabulary, problems: list[Problem])
             replace(section, lines=[line for line in section.lines if line not in lists]) if lists else section
         )
     names = list(dict.fromkeys(name for name in _result_names(outline) if name not in words))
-    results = [ResultWord(name, "A row of this script's results.") for name in names if _is_free(name, vocabulary)]
+    results = [
+        ResultWord(name, "A row of this script's results.", yields=True) for name in names if _is_free(name, vocabulary)
+    ]
     asking = [Reading("result", "The row of the last roll.", words=names, yields=True)] if names else []
     return [*words.values(), *results, *asking], replace(outline, sections=tuple(sections))
 

@@ -53,7 +53,9 @@ class Hints:
                     found.append((part, Vocabulary([base, part] if base else [part])))
                 except ChaseError:
                     continue
-        return sorted(found, key=lambda each: (not self._fits_here(each[0]), each[0].system is None))
+        return sorted(
+            found, key=lambda each: (not self._fits_here(each[0]), not each[0].system or each[0].system.has_results)
+        )
 
     def _fits_here(self, part: Declared) -> bool:
         return not part.system and (not part.variant or part.variant.of == self.rules.system.name)

@@ -9,7 +9,7 @@ from chasedsl.script.clauses.amounts import Figures
 from chasedsl.script.clauses.hints import Hints
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import Match, Vocabulary
-from chasedsl.syntax.lines import Phrase, keys_of, without_ending
+from chasedsl.syntax.lines import Phrase, has_a_sign, keys_of, without_ending
 
 REFERENCES = ("table", "scene", "option", "condition", "tested", "clock")
 _MOST_TERMS = 5
@@ -23,6 +23,7 @@ class Matcher:
 
     def matches(self, phrase: Phrase) -> list[Match]:
         keys = keys_of(phrase)
+        keys += ("+",) * ("+" in keys and has_a_sign(phrase))
         if keys not in self._matches:
             found = self.vocabulary.matches(phrase, self.names)
             self._matches[keys] = [m for m in found if m.form.word is not core.CHECK or self.terms_of_check(phrase)]

@@ -2,6 +2,7 @@
 
 from chasedsl.prep.pieces import Clause, Who
 from chasedsl.problems import fault
+from chasedsl.script.clauses.vocabulary import CUSTOM
 from chasedsl.syntax.keywords import ROUND_KINDS
 from chasedsl.text import cited, listed
 
@@ -35,6 +36,10 @@ def check_narrowing(clause: Clause, where: str, owner: str) -> None:
         what = "has a plain number" if clause.amount else f'cannot be for "{who}"'
         hint = 'to work it out in play, make it an effect: put "on roll:" before it, or add "from now on"'
         raise fault(f"a term {_PLACES.get(where, 'here')} {what}", clause.place, hint)
+    if getattr(clause.word, "group", "") == CUSTOM and getattr(clause.word, "shared", False) and (who or owner):
+        raise fault(
+            f'"{clause.word.name}" is shared, so nobody has their own', clause.place, "set it in the setup, for nobody"
+        )
     if who and (who.group == "opponent" or (owner and who not in (Who(owner), Who(group="actor")))):
         hint = 'put "setup" on a line above it' if where == "actor" else 'add "lasting 1 round" or "from now on"'
         raise fault(f'a term {_PLACES.get(where, "here")} cannot be for "{who}"', clause.place, hint)

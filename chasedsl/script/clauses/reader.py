@@ -286,7 +286,7 @@ class Reader(Matcher):
                 hint = 'write it like this: on would fail: may "Try again?", reroll'
                 raise fault("only an actor's own roll that would fail can be thrown again", clause.place, hint)
             if word is core.MAY:
-                concerned = concerned or bool(clause.who)
+                concerned = True if clause.who else concerned
                 if clause is playing[-1]:
                     raise fault(
                         "nothing follows this offer", clause.place, "write what happens on a yes, after a comma"

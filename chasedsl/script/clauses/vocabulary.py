@@ -28,7 +28,7 @@ from chasedsl.problems import fault
 from chasedsl.rules.rulebook import Declared, Rulebook
 from chasedsl.script.clauses.amounts import BadAmount, Figures, is_surely_an_amount, is_worded
 from chasedsl.script.clauses.names import MOST_NAME_WORDS, Names
-from chasedsl.syntax.lines import Phrase, is_dice, spelt
+from chasedsl.syntax.lines import Phrase, has_a_sign, is_dice, spelt
 from chasedsl.text import key
 
 W = TypeVar("W", bound=Word)
@@ -193,7 +193,13 @@ class Vocabulary:
         ends = [(end, phrase[end].key) for end in (0, -1) if phrase[end].kind != "text"]
         forms = [form for end in (*ends, (-1, "")) for form in self._by_end.get(end, ())]
         plain = [Match(form, found) for form in forms for found in self._fits(form.parts, phrase, 0, names)]
-        return plain or [match for form in forms if (match := self._with_amount(form, phrase, names))]
+        if plain and not has_a_sign(phrase):
+            return plain
+        return [
+            match
+            for form in forms
+            if (match := self._with_amount(form, phrase, names)) and (not plain or isinstance(form.word, Value))
+        ] or plain
 
     def _with_amount(self, form: Form, phrase: Phrase, names: Names) -> Match | None:
         """It stands first or last, and each of the form's other parts is one word."""

@@ -37,7 +37,7 @@ def vocabulary() -> Iterator[Word | System]:
     yield TraitList(
         "skills", "Declares the game's skills. An actor has them as `cool +2`, or `cool d8` for 8.", model=skill
     )
-    yield Term("roll", "What is rolled.", forms=["roll {dice}"], of_roll=True)
+    yield Term("roll", "What is rolled.", forms=["roll {dice}"], of_roll=True, plainly="the roll is {}")
     yield Term(
         "using",
         "The skill to roll, or the actor's better of several. Default: the actor's highest.",

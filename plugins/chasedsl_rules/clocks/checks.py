@@ -28,9 +28,6 @@ def problems(scenario: Scenario) -> Iterator[Problem]:
                     'if these are the players, add "players flee" to the setup; to have both sides roll, "enemies roll"'
                 )
                 yield Problem(f"{action.actor}'s side never rolls", action.place, hint)
-    for clause in scenario.clauses.values():
-        if clause.word.name in ("gain ground", "lose ground"):
-            yield Problem("there is no ground under rules clocks", clause.place, 'move a clock: tick "Name"')
 
 
 def _written(scenario: Scenario, name: str) -> list[Clause]:

@@ -94,9 +94,6 @@ class Clocks(System):
     def assist(self, chase: Chase, ally: str, result: Result) -> None:
         chase.do(ally, "advantage")
 
-    def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
-        raise chase.error("there is no ground under rules clocks", 'move a clock: tick "Name"')
-
     def hindmost(self, chase: Chase, actors: Sequence[str]) -> str:
         """By their own clocks: those that end in an escape count for them, and those that end otherwise against."""
 

@@ -78,7 +78,11 @@ def _contest(chase: Chase, actor: None, pool: Pool, attempt: int) -> None:
 
 
 def _answer(chase: Chase, pursuer: str, result: Result, pool: Pool, attempt: int) -> None:
-    _roll(chase, "prey", pool, attempt, _compare, pursuer, result.progress)
+    chase.then(_roll_for_prey, None, pool, attempt, pursuer, result.progress)
+
+
+def _roll_for_prey(chase: Chase, actor: None, pool: Pool, attempt: int, pursuer: str, theirs: int) -> None:
+    _roll(chase, "prey", pool, attempt, _compare, pursuer, theirs)
 
 
 def _compare(chase: Chase, prey: str, result: Result, pool: Pool, attempt: int, pursuer: str, theirs: int) -> None:
@@ -90,9 +94,10 @@ def _compare(chase: Chase, prey: str, result: Result, pool: Pool, attempt: int, 
     chase.remember(None, "edge", chase.role(winner))
     chase.hand(EDGE, chase.role(winner), public=True)
     chase.remember(None, "contest", None)
-    chase.remember(None, "margin", abs(result.progress - theirs))
     chase.moment("contest won", winner)
-    chase.then(_forget_margin, None)
+    if any(each.name == "margin" for each in chase.scenario.asked):  # otherwise it would only slow the odds
+        chase.remember(None, "margin", abs(result.progress - theirs))
+        chase.then(_forget_margin, None)
 
 
 def margin(chase: Chase, actor: str | None) -> Any:
