@@ -115,7 +115,7 @@ def scripts(draw, most_actors=3, longest=4):
         effect = pick([effect, f"once, {effect}", effect, f"once, {effect}", "once, extra action", 'draw "Trouble"'])
         moment = pick(moments)
         if moment == "would fail":
-            effect = pick(["reroll", 'once, may "Again?", reroll', effect])
+            effect = pick(["reroll", 'once, may "Again?", reroll', f"{system['roll'][0]}, reroll", "noise +1d2"])
         return f"on {moment}{condition}: {'once, ' * ('check' in moment + effect and 'once' not in effect)}{effect}"
 
     def round_lines():

@@ -124,11 +124,7 @@ class _Prep:
     def _carried(self, events: Sequence[e.Event]) -> Iterator[tuple[str, str]]:
         for event in (each for each in events if each.cause == CARRIED):
             if isinstance(event, e.ValueChanged):
-                yield (
-                    event.actor
-                    or next(name for name, each in self.scenario.actors.items() if each.role and not each.joins),
-                    f"{event.name} {event.by:+}",
-                )
+                yield event.actor or "", f"{event.name} {event.by:+}"
             elif isinstance(event, e.ConditionGained):
                 yield event.actor, f"{'secret ' * (event.seen_by == 'gm')}gain {quoted(event.name)}"
 

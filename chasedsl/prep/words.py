@@ -90,10 +90,12 @@ class Term(Phrased, kw_only=True, frozen=True, eq=False):
     `of_roll`: as an effect it holds for one roll. `approach`: an action that has it takes no option by itself.
     `fixed`: it cannot change once the chase has begun. `ambient`: typed in live play, it is for everyone.
     `common`: as an effect without `for`, it is for everyone from then on.
+    `late`: it moves only the roll's `plus`, so it can still count in `on would fail`.
     `default` may be a function of the chase and the actor.
     """
 
     default: Any = None
+    late: bool = False
     of_roll: bool = False
     approach: bool = False
     fixed: bool = False

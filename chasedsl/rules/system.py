@@ -95,7 +95,10 @@ class System:
         return ()
 
     def roll(self, chase: Chase, actor: str) -> Roll | None:
-        """Put the actor's roll together. None means that the action needs no roll."""
+        """Put the actor's roll together. None means that the action needs no roll.
+
+        For a reroll it is asked again, and `chase.this_roll` then has the facts of the first throw.
+        """
         raise NotImplementedError(f"the rule system {self.name} must define roll()")
 
     def check(self, chase: Chase, actor: str) -> Roll | None:

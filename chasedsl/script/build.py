@@ -195,7 +195,7 @@ class _Builder:
 
     def _check_included(self, section: Section) -> None:
         for line in section.lines if section.place.source is not self.start.source else ():
-            if line.shape not in ("plain", "on", "broken") or any(
+            if line.shape not in ("plain", "on", "list", "broken") or any(
                 isinstance(self.reader.word_of(phrase), Effect) for phrase in line.clauses if line.shape == "plain"
             ):
                 hint = "what happens belongs in the chase itself, or in a scene"
@@ -226,6 +226,9 @@ class _Builder:
         made: Table | Block = read_table(self.reader, section, name) if kind == "table" else self._read(section, name)
         if [token.kind for token in head] != ["text"]:
             place = place_of(head) if head else section.place
+            if kind == "table" and head and head[0].kind == "text":
+                hint = 'to let a value count, end a row in the likes of: if stress > 2: draw "Worse"'
+                raise fault("a table's header has its name and its dice, with nothing added", place, hint)
             raise fault(f"this {kind} needs a name in quotes", place, f'write it like this: {kind} "Name"')
         if isinstance(made, Table):
             first: Table | Block = self.tables.setdefault(key(name), made)

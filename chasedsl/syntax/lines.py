@@ -17,7 +17,20 @@ TokenKind = Literal[
 ]
 """An "aside" is in parentheses. An "odd" word has a character that only a title or a stat block can hold."""
 LineShape = Literal[
-    "header", "directive", "aloud", "if", "else", "on", "then", "expect", "option", "labelled", "plain", "row", "broken"
+    "header",
+    "directive",
+    "aloud",
+    "if",
+    "else",
+    "on",
+    "then",
+    "expect",
+    "option",
+    "labelled",
+    "plain",
+    "row",
+    "list",
+    "broken",
 ]
 
 
@@ -86,6 +99,8 @@ def spelt(phrase: Iterable[Token]) -> str:
 def _touch(one: Token, other: Token) -> bool:
     if other.kind == "colon" or one.place.column + one.place.length != other.place.column:
         return other.kind == "colon"
+    if other.kind == "plus" and one.kind in ("number", "aside"):
+        return True
     if one.kind == "plus":
         return one.place.source.lines[one.place.line - 1][one.place.column - 2].isspace() or is_dice(other)
     return (is_dice(one) or is_dice(other) or other.raw == "!" or one.key == "-") and one.kind != "colon"

@@ -71,7 +71,7 @@ def lexed(text: str, start: str) -> tuple[list[tuple[str, str]], str]:
 def starter(text: str) -> str:
     try:
         return str(next(_parser("line")[0].parse_interactive(text, "line").iter_parse()).type)
-    except lark.UnexpectedInput:
+    except (lark.UnexpectedInput, StopIteration):
         return ""
 
 

@@ -158,7 +158,8 @@ class Narrator:
         if event.kind == "action":
             is_again, self.has_rolled = self.has_rolled, True
             yield from [line((why, "faint"), depth=2)] if why and not is_again else []
-            yield self._line(event, f"{'Again' if is_again else dice}: {faces}", result)
+            dice = dice if not is_again else f"Again, {dice}" if event.by else "It now counts as"
+            yield self._line(event, f"{dice}: {faces}", result)
             return
         self.drawn = event.result.strip('"')
         whose = f" for {event.actor}" if event.actor and event.actor != self.acting else ""

@@ -53,7 +53,9 @@ def _top(title: str, answers: Sequence[Odds], remark: str) -> Iterator[Passage]:
 
 def _choices(odds: Odds) -> Iterator[Passage]:
     yield GAP
-    yield line((f"Open choices: {odds.choices}. Any other takes its default.", "faint"))
+    yield line(
+        (f"Open choices: {odds.choices}. An offer is declined, and any other choice takes its default.", "faint")
+    )
 
 
 def _outcomes(answers: Sequence[Odds]) -> Sequence[str]:

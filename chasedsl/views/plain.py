@@ -91,7 +91,8 @@ class Plain:
         return " ".join([*does, *([self.branch(row.branch)] if row.branch else [])])
 
     def effects(self, effects: Effects, moment: str = "") -> str:
-        return "; ".join(self._each(effects.clauses, moment)) or "nothing happens"
+        joined = "; ".join(self._each(effects.clauses, moment)) or "nothing happens"
+        return re.sub(r"([.?!]”); (.)", lambda found: f"{found[1]} {found[2].upper()}", joined)
 
     def _each(self, clauses: Sequence[Clause], moment: str) -> Iterator[str]:
         for at, clause in enumerate(clauses):

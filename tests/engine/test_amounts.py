@@ -26,6 +26,8 @@ PARTY = """
         ("fatigue +2d6+1, drew 2 5", "fatigue 12"),
         ("fatigue -1d4+1, drew 2", "fatigue 1"),
         ("fatigue −1d4, drew 2", "fatigue 2"),
+        ("lose 1d4 fatigue, drew 3", "fatigue 1"),
+        ("gains 1d4 fatigue, drew 3", "fatigue 7"),
         ("fatigue 2d6, drew 1 2", "fatigue 3"),
         ("fatigue +fatigue", "fatigue 8"),
         ("fatigue +(1 + fatigue * 2)", "fatigue 13"),

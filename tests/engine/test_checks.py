@@ -91,6 +91,10 @@ def test_the_players_learn_no_more_of_an_enemys_check_than_of_its_action():
         ("check Mira: rolled 3\nMira: pass", "never reached"),
         ("Mira: reroll", "would fail"),
         ("on failure: reroll", "would fail"),
+        ("on would fail: bonus +2", "the dice have already fallen"),
+        ("Mira: check dc 9 reflx, on failure skip", 'did you mean "reflex"'),
+        ("Mira: DC 15 Reflex save or skip", "check DC 15 Reflex save, on failure"),
+        ("at the end of each round: skip for Mira", "on round end"),
         ('Mira: may "Jump?"', "nothing follows this offer"),
     ],
 )
@@ -112,6 +116,12 @@ def test_a_faulty_check_or_offer(lines, saying):
 )
 def test_a_reroll(action, facts):
     holds(TOM, PUSH, f'round 1\ntotal 2 for Tom\nTom: condition "Shaken", {action}\nexpect {facts}')
+
+
+def test_a_reroll_has_what_its_line_adds_and_pays_for_nothing_twice():
+    action = "round 1\nedge Hound\non would fail: +1 die, reroll\nHound: pass\n"
+    action += "Tom: wits + composure, spend willpower, failure, rerolled 1 success\nexpect dice 7, willpower 1"
+    holds(TOM, action)
 
 
 def test_dice_that_no_reroll_takes_are_an_error():

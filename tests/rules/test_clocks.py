@@ -47,6 +47,23 @@ def test_a_roll(action, facts):
     holds(MOVE, f"round 1\nVey: {action}\nexpect {facts}")
 
 
+def test_a_bonus_can_still_save_a_roll_that_would_fail():
+    rule = 'rule "Invoke"\non would fail: bonus +2\n'
+    holds(
+        MOVE,
+        rule,
+        'round 1\nVey: rolled 1 2\nexpect score 7, ticks of "Cornered" = 0\nround 2\nVey: rolled 4 4\nexpect score 10',
+    )
+    assert chance(load(one_roll("d6", '6+: "A", success, escaped\n5 or less: "B"'), rule), "Vey", "escaped") == exactly(
+        1 / 2
+    )
+
+
+def test_what_ifs_and_newcomers_know_the_listed_skills(chase):
+    assert chase("odds", write("a.chase", MOVE), "--vary", "cool 0..1 for Vey").status == 0
+    assert "Oss joins the prey" in chase("play", "a.chase", typed="prey Oss: sharp 2\n").out
+
+
 def test_left_to_itself_an_actor_takes_the_likeliest_option():
     options = 'round 1\noption "A": sharp, bonus +2\noption "B": cool\noption "C": cool, advantage, no progress'
     assert 'takes the option "B"' in told(MOVE, options)

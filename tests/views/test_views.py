@@ -98,7 +98,7 @@ def test_the_sheet_holds_what_the_gm_needs(chase):
         assert part in text
     for part in (
         "Scene The storm drain",
-        "Let it slide composure + drive",
+        "Let it slide Composure + drive",
         "The next junction d6",
         "Bodywork",
         "Exact odds",

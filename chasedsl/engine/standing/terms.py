@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from chasedsl.engine.frame import AT_THE_TABLE, Frame
 from chasedsl.engine.standing import actions, places
 from chasedsl.history.events import Applied, ConditionLost, TermApplied, TermsChanged
-from chasedsl.history.state import ACTING, ADDED, CHECK, FOLLOWING, OPTION, ROLLING, SETTLED
+from chasedsl.history.state import ACTING, ADDED, CHECK, FOLLOWING, OPTION, ROLLING, SETTLED, WAVERING
 from chasedsl.prep.actions import with_number
 from chasedsl.prep.pieces import FOR_GOOD, Added, Block, Clause, Effects, Option, Scope, Trigger
 from chasedsl.prep.words import Term
@@ -165,7 +165,7 @@ def apply_term(frame: Frame, actor: str | None, clause: Clause) -> None:
     elif word.of_roll and actor and check_under_way(frame, actor):
         rounds, when = THIS_CHECK, "this roll"
     elif word.of_roll and actor:
-        rounds, when = NEXT_ROLL, "this roll" if frame.read(ROLLING) else ""
+        rounds, when = NEXT_ROLL, "this roll" if frame.read(ROLLING) or frame.read(WAVERING) else ""
     else:
         rounds = FOR_GOOD
     # A duration in a wider block does not make its term any nearer than the round's own.
@@ -217,12 +217,10 @@ def roll_terms(frame: Frame, actor: str, rounds: int = NEXT_ROLL) -> tuple[Appli
     return tuple(entry for entry in frame.read(("terms", actor, "")) or () if entry.rounds == rounds)
 
 
-def spend(frame: Frame, actor: str, spent: tuple[Applied, ...]) -> None:
-    if spent:
-        ids = {(entry.clause, entry.rounds, entry.value) for entry in spent}
-        entries = frame.read(("terms", actor, "")) or ()
+def spend_roll_terms(frame: Frame, actor: str, rounds: int = NEXT_ROLL) -> None:
+    if roll_terms(frame, actor, rounds):
         frame.emit(
-            TermsChanged(actor, tuple(each for each in entries if (each.clause, each.rounds, each.value) not in ids))
+            TermsChanged(actor, tuple(each for each in frame.read(("terms", actor, "")) if each.rounds != rounds))
         )
 
 

@@ -10,10 +10,10 @@ from chasedsl.engine.frame import Frame, Step
 from chasedsl.engine.prompts import OPTION_QUESTION, Answerer, ChoicePrompt, Pick, RollPrompt
 from chasedsl.engine.standing import actions
 from chasedsl.engine.standing.facts import is_among
-from chasedsl.engine.standing.terms import apply_term, held, roll_terms, spend
+from chasedsl.engine.standing.terms import apply_term, held, roll_terms, spend_roll_terms
 from chasedsl.engine.standing.values import nearest
 from chasedsl.engine.steps import amounts, checks, moments, offers, rolls
-from chasedsl.history.events import ActionEnded, ActionStarted, Applied, OptionTaken
+from chasedsl.history.events import ActionEnded, ActionStarted, Applied, DiceRolled, OptionTaken
 from chasedsl.history.state import ROLLING, SPARE_FACES, UNROLLED, WAVERING
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import is_gain
@@ -86,7 +86,7 @@ def _put_together(frame: Frame, actor: str) -> None:
         frame.then(_throw, actor, roll)
     else:
         frame.flow(UNROLLED, True)
-        spend(frame, actor, roll_terms(frame, actor))
+        spend_roll_terms(frame, actor)
 
 
 def _roll(frame: Frame, actor: str) -> Roll | None:
@@ -105,37 +105,45 @@ def _judge_action(frame: Frame, actor: str, roll: Roll, thrown: Throw) -> Result
     return result.but(progress=0, moves=False) if stays else result
 
 
-def _throw(frame: Frame, actor: str, roll: Roll, spent: tuple[Applied, ...] | None = None) -> None:
-    """`spent` are the terms that the first throw has used, if this is the second."""
+def _throw(frame: Frame, actor: str, roll: Roll, again: bool = False) -> None:
     prompt = RollPrompt(
-        frame.prompt_id(actor, ""), roll, "action", actions.action_of(frame, actor), "action", again=spent is not None
+        frame.prompt_id(actor, ""), roll, "action", actions.action_of(frame, actor), "action", again=again
     )
     throw, event = rolls.ask(frame, prompt)
     result = _judge_action(frame, actor, roll, throw)
     frame.emit(checks.with_result(event, result))
-    if spent is None and not result.success and moments.is_awaited(frame, core.WOULD_FAIL.name, actor):
+    if not again and not result.success and moments.is_awaited(frame, core.WOULD_FAIL.name, actor):
         following, frame.queued = tuple(frame.queued), []
         frame.flow(WAVERING, True)
         moments.come(frame, (core.WOULD_FAIL.name,), actor)
         frame.then(_after_would_fail, actor, roll, result, roll_terms(frame, actor), following)
     else:
-        _count(frame, actor, result, roll_terms(frame, actor) if spent is None else spent)
+        _count(frame, actor, result)
 
 
 def _after_would_fail(
-    frame: Frame, actor: str, roll: Roll, result: Result, spent: tuple[Applied, ...], following: tuple[Step, ...]
+    frame: Frame, actor: str, roll: Roll, result: Result, terms: tuple[Applied, ...], following: tuple[Step, ...]
 ) -> None:
-    """What plugins have set in motion over the first throw is `following` only if that throw counts."""
+    """What plugins have set in motion over the first throw is `following` only if that throw counts as it is."""
     is_again = frame.read(WAVERING) == "reroll"
     frame.flow(WAVERING, None)
-    if is_again and frame.is_running(actor):
-        frame.then(_throw, actor, roll, spent)
-    elif frame.is_running(actor):
+    if not frame.is_running(actor):
+        return
+    if is_again:
+        frame.then(_throw, actor, _roll(frame, actor) or roll, True)
+        return
+    mended = _roll(frame, actor) if roll_terms(frame, actor) != terms else None
+    if mended and mended.plus != roll.plus:
+        result = _judge_action(
+            frame, actor, mended, result.throw.but(score=result.throw.score + mended.plus - roll.plus)
+        )
+        frame.emit(checks.with_result(DiceRolled(actor, "action", score=result.throw.score, seen_by="all"), result))
+    else:
         frame.queued += following
-        _count(frame, actor, result, spent)
+    _count(frame, actor, result)
 
 
-def _count(frame: Frame, actor: str, result: Result, spent: tuple[Applied, ...]) -> None:
+def _count(frame: Frame, actor: str, result: Result) -> None:
     if spare := frame.read(SPARE_FACES):
         frame.flow(SPARE_FACES, None)
         hint = 'nothing had this roll thrown again; if an offer should, add: chose "Yes"'
@@ -143,7 +151,7 @@ def _count(frame: Frame, actor: str, result: Result, spent: tuple[Applied, ...])
     frame.scenario.rules.system.resolve(frame.chase, actor, result)
     if not result.moves and result.success and (helping := nearest(held(frame, actor, core.HELPING.name))):
         frame.then(_help, actor, helping.clause, result)
-    spend(frame, actor, spent)
+    spend_roll_terms(frame, actor)
     moments.come(frame, ("success" if result.success else "failure", *result.moments), actor)
 
 

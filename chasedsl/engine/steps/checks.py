@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from chasedsl.engine.frame import AT_THE_TABLE, Frame
 from chasedsl.engine.prompts import RollPrompt
 from chasedsl.engine.standing import actions
-from chasedsl.engine.standing.terms import THIS_CHECK, roll_terms, spend
+from chasedsl.engine.standing.terms import THIS_CHECK, spend_roll_terms
 from chasedsl.engine.steps import moments, rolls
 from chasedsl.engine.steps.effects import play_effects, play_lines
 from chasedsl.history.events import DiceRolled
@@ -62,7 +62,7 @@ def _throw(frame: Frame, actor: str, asked: Asked, outer: Any) -> None:
         else judge(frame, actor, roll, throw)
     )
     frame.emit(event := with_result(event, result))
-    spend(frame, actor, roll_terms(frame, actor, THIS_CHECK))
+    spend_roll_terms(frame, actor, THIS_CHECK)
     follows = (asked.clause.value.success if result.success else asked.clause.value.failure) if asked.clause else None
     if follows and follows.clauses:
         frame.flow(CHECK, (actor, "", event.facts))
@@ -70,9 +70,9 @@ def _throw(frame: Frame, actor: str, asked: Asked, outer: Any) -> None:
         frame.then(_end, actor, outer)
     else:
         _end(frame, actor, outer)
+    play_lines(frame, actor, line.lines if line else (), AT_THE_TABLE)
     if asked.then:  # in this step, so that the odds need not tell apart results that the rule treats alike
         asked.then[0](chase, actor, result, *asked.then[1:])
-    play_lines(frame, actor, line.lines if line else (), AT_THE_TABLE)
 
 
 def _end(frame: Frame, actor: str, outer: Any) -> None:

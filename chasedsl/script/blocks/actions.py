@@ -85,5 +85,5 @@ def read_action(reader: Reader, line: Line, where: str) -> Action:
     action = action_of(actor, line.place, parts, where)
     reader.mentions.results += [part for part in parts if isinstance(part, Clause) and is_result(part)]
     for clause in [each for each in action.chose if not isinstance(each.value, tuple)][1:]:
-        raise fault("with several answers, each needs its question", clause.place, 'chose "Yes" to "Push on?"')
+        raise fault("only one answer can do without its question", clause.place, 'chose "Cy" to "Which ally?"')
     return action

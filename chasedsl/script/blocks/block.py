@@ -136,6 +136,8 @@ class BlockReader:
         if line.clauses and self.reader.matches(quoted := (*line.head, as_text(line.clauses[0]))):
             hint = f"write {spelt(quoted)}" + (", after a comma on the action's line" if self.turns else "")
             raise fault(f'"{said}" takes text in quotes, and no colon', line.place, hint)
+        if last in ("round", "turn") and (end := next((t.key for t in line.head if t.key in ("start", "end")), "")):
+            raise fault(f'"{said}:" is not a line of the language', line.place, f"write: on round {end}: effects")
         if last in _NOT_NAMES:
             raise fault(f'"{said}:" is not a line of the language', line.place, f"write: {_NOT_NAMES[last]}")
 

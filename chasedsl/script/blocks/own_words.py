@@ -21,7 +21,7 @@ RESERVED = (*core.GROUPS, *STATUSES, "opponents", "player", "enemy", "anyone", "
 
 
 def own_words(outline: Outline, vocabulary: Vocabulary, problems: list[Problem]) -> tuple[list[Word], Outline]:
-    """The words, and the script without the lines that only list them."""
+    """The words, and the script with the lines that only list them set apart."""
     words: dict[str, Word] = {word.name: word for word in _custom_traits(outline, vocabulary, problems)}
     sections = []
     for section in outline.sections:
@@ -37,7 +37,9 @@ def own_words(outline: Outline, vocabulary: Vocabulary, problems: list[Problem])
             else:
                 words[trait.name] = trait
         sections.append(
-            replace(section, lines=[line for line in section.lines if line not in lists]) if lists else section
+            replace(section, lines=[replace(line, shape="list") if line in lists else line for line in section.lines])
+            if lists
+            else section
         )
     names = list(dict.fromkeys(name for name in _result_names(outline) if name not in words))
     results = [
@@ -48,8 +50,12 @@ def own_words(outline: Outline, vocabulary: Vocabulary, problems: list[Problem])
 
 
 def _list_in(line: Line, vocabulary: Vocabulary) -> TraitList | None:
-    start = line.head or (line.clauses[0][:1] if line.shape == "plain" else ())
-    return vocabulary.of_kind(TraitList).get(" ".join(keys_of(start))) if line.shape in ("plain", "labelled") else None
+    start = line.head or (line.clauses[0][:1] if line.clauses else ())
+    return (
+        vocabulary.of_kind(TraitList).get(" ".join(keys_of(start)))
+        if line.shape in ("plain", "labelled", "list")
+        else None
+    )
 
 
 def _listed_traits(line: Line, vocabulary: Vocabulary) -> Iterator[tuple[Phrase, Trait]]:

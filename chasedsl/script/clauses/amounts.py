@@ -113,6 +113,7 @@ class Figures:
             if "-" in said
             else f'for one of your own, write "custom trait {said}"'
         )
+        hint = _FORM if len(words) > 2 else hint
         raise BadAmount(f"there is no value {quoted(said)}", did_you_mean(said, known, hint))
 
     def lookup(self, words: Phrase) -> Lookup | None:

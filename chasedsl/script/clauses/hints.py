@@ -13,7 +13,7 @@ from chasedsl.rules.rolls import STATUSES
 from chasedsl.rules.rulebook import Declared, Rulebook, working
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import Vocabulary, example
-from chasedsl.syntax.lines import Phrase, Token, keys_of, place_of, spelt
+from chasedsl.syntax.lines import Phrase, Token, is_dice, keys_of, place_of, spelt, split_at
 from chasedsl.syntax.mistakes import misplaced_mark
 from chasedsl.text import cited, is_slip, key, listed, quoted, similar
 
@@ -79,6 +79,10 @@ class Hints:
         """`reads` says whether another phrase would have been understood in this one's place."""
         written, place = spelt(phrase)[:80], place_of(phrase)
         said = f'"{written}" is not a {what} that the rules know'
+        if "save" in keys_of(phrase) and "or" in keys_of(phrase) and what == "clause":
+            return fault(
+                said, place, f"write a saving throw like this: check {spelt(split_at(phrase, 'or')[0])}, on failure …"
+            )
         if where == "action" and (hint := self._for_dice(phrase)):
             return fault(said, place, hint)
         if error := misplaced_mark(phrase):
@@ -225,7 +229,7 @@ class Hints:
         if using := [form for form in self.vocabulary.forms if any(groups.intersection(p.slots) for p in form.parts)]:
             return f"write it as: {example(min(using, key=lambda form: len(form.parts)).text)}"
         name = " ".join(keys_of(phrase[:-1]))
-        is_name = len(phrase) < 5 and all(token.kind == "word" for token in phrase[:-1])
+        is_name = len(phrase) < 5 and all(token.kind == "word" and not is_dice(token) for token in phrase[:-1])
         if phrase[-1].kind in ("number", "signed") and is_name and not self._spellings.intersection(name.split()):
             if other := self.vocabulary.clashes(name):
                 how = f'write "{other} count {phrase[-1].raw}", and in the setup "custom trait {other} count"'

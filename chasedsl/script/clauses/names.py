@@ -86,7 +86,7 @@ class Names:
     def who(self, phrase: Phrase, lookup: Callable[[Phrase], Lookup | None] | None = None) -> Who:
         who = self.find_who(phrase, lookup) or (Who(name_in(phrase)) if self.open_ended else None)
         if not who:
-            raise self.unknown(phrase, GROUPS)
+            raise self.unknown(phrase, (*GROUPS, "ally"))
         return who
 
     def unknown(self, phrase: Phrase, groups: Iterable[str] = ()) -> ChaseError:
@@ -96,6 +96,10 @@ class Names:
             if stranger := next((part for part in parts if not self.find_who(part)), None):
                 return self.unknown(stranger)
             return fault('"and" joins names, not groups', place_of(phrase), "write a clause for each")
+        if groups and keys_of(phrase) == ("allies",):
+            return fault(
+                '"allies" is not a group', place_of(phrase), 'for one of them, write "ally"; for all, their side'
+            )
         if groups and "with" in keys_of(phrase):
             hint = "write a group, with lowest or with highest, and a value: prey with lowest speed"
             return fault(f'"{spelt(phrase)[:60]}" does not say who', place_of(phrase), hint)

@@ -62,6 +62,7 @@ class Reader(Matcher):
             return self._holding_effects(phrase, holder)
         if self.word_of(phrase) is core.CHECK:
             return self._check(phrase)
+        words = without_ending(split_at_results(words)[0])[0] if keys_of(words[:1]) == ("check",) else words
         if keys_of(words[:1]) == ("rerolled",) and isinstance(self.word_of(phrase[1:]), ResultWord):
             return self.kept(replace(self.clause(phrase[1:], where), again=True, text=spelt(written)))
         ending, rounds = _duration(ending)
@@ -148,6 +149,8 @@ class Reader(Matcher):
         tried = (each for each in (words, *respellings(words, self.vocabulary)))
         for phrase, match in ((each, match) for each in tried for match in self.vocabulary.attempts(each, self.names)):
             for capture in (each for each in match.captures if isinstance(each.value, BadAmount)):
+                if not capture.start and phrase[0].kind == "word" and not is_dice(phrase[0]):
+                    continue  # more likely a sentence that ends in an amount
                 return fault(str(capture.value), place_of(phrase[capture.start : capture.end]), capture.value.hint)
         return None
 
@@ -285,6 +288,12 @@ class Reader(Matcher):
             if word is core.REROLL and concerned is not None and (moment != core.WOULD_FAIL.name or clause.who):
                 hint = 'write it like this: on would fail: may "Try again?", reroll'
                 raise fault("only an actor's own roll that would fail can be thrown again", clause.place, hint)
+            is_too_late = (
+                isinstance(word, Term) and word.of_roll and not word.late and not clause.who and clause.rounds is None
+            )
+            if is_too_late and moment == core.WOULD_FAIL.name and all(each.word is not core.REROLL for each in playing):
+                hint = 'add "reroll", or for the next roll, write it after "on failure"'
+                raise fault("the dice have already fallen, so this cannot change them", clause.place, hint)
             if word is core.MAY:
                 concerned = True if clause.who else concerned
                 if clause is playing[-1]:

@@ -227,7 +227,7 @@ class Vocabulary:
     def _amount(self, words: Phrase, names: Names, kind: str, least: int | None) -> Amount | BadAmount | int | None:
         figures, text = Figures(self.askable, names), spelt(words).removesuffix(".")
         try:
-            figure = figures.sum(text[1:], words[0].place) if kind == "signed" else figures.figure(words)
+            figure = figures.sum(text[1:].lstrip(), words[0].place) if kind == "signed" else figures.figure(words)
         except BadAmount as error:
             return error if is_surely_an_amount(words) else None
         if figure is None or is_worded(figure):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from chasedsl.script.clauses.names import MOST_NAME_WORDS, Names
 from chasedsl.script.clauses.vocabulary import Vocabulary
-from chasedsl.syntax.lines import Phrase, Token, as_text, keys_of, place_of, without_ending, words_at
+from chasedsl.syntax.lines import Phrase, Token, as_text, is_dice, keys_of, place_of, without_ending, words_at
 
 LONGEST = 24
 _LONGEST_SPELLING = _LONGEST_ALONE = 4
@@ -29,11 +29,20 @@ def respellings(words: Phrase, vocabulary: Vocabulary) -> Iterator[Phrase]:
 
 def _as_a_change(words: Phrase) -> list[Phrase]:
     """`lose 1 ground` is `lose ground 1`, and `lose 1 willpower` is `willpower -1`."""
-    if len(words) < 3 or words[1].kind != "number" or keys_of(words)[0] not in ("gain", "lose"):
+    if (
+        len(words) < 3
+        or not (words[1].kind == "number" or is_dice(words[1]))
+        or keys_of(words)[0] not in ("gain", "lose")
+    ):
         return []
     verb, number, *rest = words
     signed = ("+" if verb.key == "gain" else "-") + number.key
-    return [(verb, *rest, number), (*rest, Token("signed", signed, signed, number.place))]
+    if number.kind != "number" and verb.key == "gain":
+        return [(verb, *rest, number), (*rest, *words_at("+", verb.place, "plus"), number)]
+    return [
+        (verb, *rest, number),
+        (*rest, Token("signed" if number.kind == "number" else "word", signed, signed, number.place)),
+    ]
 
 
 def _plain(token: Token) -> Phrase:

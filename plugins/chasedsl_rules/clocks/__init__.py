@@ -49,7 +49,9 @@ def vocabulary() -> Iterator[Word | System]:
         "dc", "A number for the roll or the results to use. Default: 0.", default=0, of_roll=True, approach=True
     )
     yield Term("dice", "Adds to the roll's first dice.", forms=["{signed} dice"], of_roll=True)
-    yield Term("bonus", "Adds to the score.", forms=["bonus {signed}"], of_roll=True)
+    yield Term(
+        "bonus", "Adds to the score, even in `on would fail`.", forms=["bonus {signed}"], of_roll=True, late=True
+    )
     yield Flag("advantage", "The whole roll is made twice, and the better counts.", of_roll=True, seen_by="side")
     yield Flag("disadvantage", "The worse counts. It cancels advantage.", of_roll=True, seen_by="side")
     yield Flag("enemies roll", "The other side rolls too.", where=["setup"], fixed=True)

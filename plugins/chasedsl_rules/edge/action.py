@@ -18,18 +18,20 @@ def put_together(chase: Chase, actor: str) -> Roll:
     base, why, modifiers = base_dice(chase, actor, pool)
     again = None if chase.value(actor, "no 10-again") else chase.term(actor, "again")
     if is_another_pool(chase, actor, pool):
-        times = chase.recall(actor, "other pools", 0) + 1
+        times = chase.recall(actor, "other pools", 0) + (not chase.this_roll(actor))  # a reroll is not another time
         chase.remember(actor, "other pools", times)
         modifiers.append(Modifier("not the dictated pool", -times, public=True))
         again = None
     if chase.value(actor, "specialty"):
         modifiers.append(Modifier("specialty", 1, public=True))
     modifiers += [*pool_changes(chase, actor, pool), *chase.modifiers(actor, "dice")]
-    spent = spends_willpower(chase, actor, "spend willpower")
+    paid = chase.this_roll(actor).get("spent willpower")
+    spent = paid or spends_willpower(chase, actor, "spend willpower")
     if spent:
         if bought := modified(3, chase.modifiers(actor, "willpower dice")):
             modifiers.append(Modifier("Willpower", bought, public=True))
-        chase.change(actor, "willpower", -1)
+        if not paid:
+            chase.change(actor, "willpower", -1)
     roll = d10s(chase, pool, base, why, modifiers, again, chase.value(actor, "rote"))
     return roll.but(facts=(*roll.facts, ("spent willpower", 1))) if spent else roll
 

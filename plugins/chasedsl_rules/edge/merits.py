@@ -121,9 +121,11 @@ def _is_tracing(chase: Chase, actor: str, roll: Roll) -> bool:
 
 @hook
 def change_roll(chase: Chase, actor: str, roll: Roll) -> Roll | None:
-    if _is_tracing(chase, actor, roll):
-        chase.change(actor, "willpower", -1)
-        return as_rote(roll).but(says=f"{roll.says}, rote for Willpower (parkour)")
+    paid = chase.this_roll(actor).get("tracing")
+    if paid or _is_tracing(chase, actor, roll):
+        if not paid:
+            chase.change(actor, "willpower", -1)
+        return as_rote(roll).but(says=f"{roll.says}, rote for Willpower (parkour)", facts=(*roll.facts, ("tracing", 1)))
     if not roll.fact("spent willpower") or not _is_free_runner(chase, actor):
         return None
     # With three successes in hand, a chance die's 1 is no dramatic failure.
