@@ -27,7 +27,21 @@ from chasedsl.rules.amounts import roll_of
 from chasedsl.rules.chase import Chase
 from chasedsl.rules.dice import MOST_DICE, Dice, Handful, Mixed, Throw, die
 from chasedsl.rules.hookspecs import hook, hookspec
-from chasedsl.rules.rolls import Bar, Held, Modifier, Outcome, Prospects, Result, Roll, Sum, Track, modified
+from chasedsl.rules.rolls import (
+    Bar,
+    Course,
+    Handed,
+    Held,
+    Modifier,
+    Outcome,
+    Prospects,
+    Result,
+    Roll,
+    Stop,
+    Sum,
+    Track,
+    modified,
+)
 from chasedsl.rules.system import System
 from chasedsl.text import counted, did_you_mean, key, listed, quoted
 
@@ -45,11 +59,13 @@ __all__ = [
     "ChaseError",
     "Clause",
     "Condition",
+    "Course",
     "Dice",
     "Effect",
     "Effects",
     "Fact",
     "Flag",
+    "Handed",
     "Handful",
     "Held",
     "LineKind",
@@ -70,6 +86,7 @@ __all__ = [
     "Shift",
     "Spellings",
     "StatBlock",
+    "Stop",
     "Sum",
     "System",
     "Term",

@@ -181,6 +181,10 @@ class Document:
         sections, said = scenario.outline.sections, " ".join(keys_of(run))
         kinds = {kind for kind, _, place, _ in scenario.mentions.references if place == run[0].place and len(run) == 1}
         wanted = key(run[0].key)
+        if "clock" in kinds and wanted in scenario.clocks:
+            return [scenario.clocks[wanted].block.place]
+        if kinds & {"scene", "place"} and wanted in scenario.own_places:
+            return [scenario.own_places[wanted].place]
         if kinds & {"table", "scene", "place"}:
             named = (
                 s for s in sections if s.kind in (("table",) if "table" in kinds else ("scene", "round")) and s.head

@@ -10,9 +10,9 @@ from chasedsl.engine.standing import actions, facts, places, terms, values
 from chasedsl.engine.standing.facts import holds
 from chasedsl.engine.steps import amounts, attempts, cast, checks, effects, moments, rolls
 from chasedsl.history import events as e
-from chasedsl.history.state import ACTING, CHECK, ENDED, OPTION, ROUND, SETTLED, SIDES_TURNS
+from chasedsl.history.state import ACTING, CHECK, ENDED, OPTION, ROUND, SETTLED, SIDES_TURNS, THIS_ROLL, UNROLLED
 from chasedsl.prep import core_words as core
-from chasedsl.prep.pieces import Action, Amount, Block, Clause, Criterion, Effects, Option, Row, Who
+from chasedsl.prep.pieces import Action, Aloud, Amount, Block, Clause, Criterion, Effects, Option, Row, Who
 from chasedsl.prep.words import Value
 from chasedsl.problems import ChaseError, Place, Source
 from chasedsl.rules.chase import Chase, Owner, T
@@ -47,6 +47,11 @@ class Facade(Chase):
     @property
     def acting(self) -> str | None:
         return self._frame.read(ACTING)  # type: ignore[no-any-return]
+
+    @property
+    def up(self) -> str | None:
+        frame = self._frame
+        return self.acting if frame.read(THIS_ROLL) is None and not frame.read(UNROLLED) else None
 
     @property
     def checking(self) -> bool:
@@ -222,9 +227,10 @@ class Facade(Chase):
         return values.this_roll(self._frame, actor) or {}
 
     def option(self, actor: str, default: Option | None = None) -> Option | None:
-        if self.acting == actor and (taken := terms.resolver_of(self.scenario).options.get(self._frame.read(OPTION))):
-            return taken
-        return attempts.pick_option(self._frame, actor, default)
+        return self.taken(actor) or attempts.pick_option(self._frame, actor, default)
+
+    def taken(self, actor: str) -> Option | None:
+        return terms.resolver_of(self.scenario).options.get(self._frame.read(OPTION)) if self.acting == actor else None
 
     def preview(self, actor: str, option: Option | None = None) -> Roll | None:
         with self.supposing():
@@ -312,7 +318,15 @@ class Facade(Chase):
             return
         if block.drew:
             frame.then(rolls.offer_draws, None, block.drew)
-        effects.play_lines(frame, actor, block.opening, block.id if actor else None, block.title)
+        lines, told = block.opening, ("flow", None, f"told {block.id}")
+        if actor and frame.telling:
+            if frame.read(told) or self.scenario.players not in (None, self.role(actor)):
+                lines = tuple(
+                    each for each in lines if not isinstance(each, Aloud) and not getattr(each, "only_words", False)
+                )
+            else:
+                frame.flow(told, True)
+        effects.play_lines(frame, actor, lines, block.id if actor else None, block.title)
         if block.drew:
             frame.then(rolls.withdraw_draws, None, block.drew)
 

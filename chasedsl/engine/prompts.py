@@ -54,7 +54,7 @@ class ChoicePrompt(Struct, frozen=True):
 
     @property
     def is_option(self) -> bool:
-        return any(pick.option for pick in self.picks)
+        return self.id.purpose == OPTION_QUESTION
 
 
 Prompt = RollPrompt | ChoicePrompt

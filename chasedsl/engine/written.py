@@ -76,6 +76,8 @@ def _thrown(dice: Handful, clause: Clause) -> Throw:
 def _from_faces(roll: Roll, clause: Clause, in_one_game: bool) -> Throw:
     throw, given, (count, sides) = _thrown(roll.dice, clause), len(clause.value), roll.dice.shape
     if len(throw.fell) == given:
+        if any(face not in (0, fell) for fell, face in zip(throw.fell, clause.value, strict=True)):
+            raise fault("these dice cannot fall so together", clause.place, f"the roll is {roll.says}")
         return throw
     for number in clause.value if sides else ():
         face_of(number, sides, clause)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct, structs
 
 from chasedsl.prep.words import Audience
-from chasedsl.rules.rolls import Bar, Sum
+from chasedsl.rules.rolls import Bar, Course, Sum
 
 Facts = tuple[tuple[str, int | str | None], ...]
 RollKind = Literal["action", "check", "table", "amount", "other"]
@@ -295,6 +295,7 @@ class FlowChanged(_Kept, frozen=True):
 
 class ProgressShown(Event, frozen=True):
     bars: tuple[Bar, ...]
+    course: Course | None = None
 
 
 class ChaseEnded(Event, frozen=True):

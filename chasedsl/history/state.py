@@ -28,6 +28,8 @@ CHECK: Slot = ("flow", None, "check")
 WAVERING: Slot = ("flow", None, "wavering")
 """True while a roll would fail, and "reroll" once it is to be thrown again."""
 SPARE_FACES: Slot = ("flow", None, "spare faces")
+FACING: Slot = ("flow", None, "facing")
+"""A block to take as the one ahead, for a roll that is only thought about."""
 SIDES_TURNS: Slot = ("flow", None, "sides' turns")
 ACTING: Slot = ("flow", None, "acting")
 ACTION: Slot = ("shown", None, "action")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from chasedsl.prep import core_words as core
 from chasedsl.prep.words import BlockKind
 from chasedsl.problems import ChaseError, Problem, Source
 from chasedsl.rules.plugins import Plugin
+from chasedsl.script.load import pasted_lines
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.typed import is_typed, reader_for
 from chasedsl.syntax.files import Stored, from_disk, gather, read_source
@@ -50,7 +52,9 @@ def exported(
     rows = ['# A record of play. "chase test" checks it, and "chase odds --reroll" tells how lucky it was.']
     rows += [f"# It needs{plugins}"] if plugins else []
     rows += [*prep.lines(scribe), *scribe.lines()]
-    text = laid_out("\n".join(rows) + "\n", headers=script.vocabulary.of_kind(BlockKind))
+    text = laid_out(
+        "\n".join(rows) + "\n", headers=script.vocabulary.of_kind(BlockKind), pasted=partial(pasted_lines, script)
+    )
     return Export(text, tuple(prep.warnings))
 
 

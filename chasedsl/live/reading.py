@@ -221,7 +221,8 @@ def _as_line(clause: Clause, now: Now) -> str:
     word, chase, actor = clause.word, now.chase, now.actor
     is_term = isinstance(word, Term) and not isinstance(word, Value)
     shared = isinstance(word, Value) and word.is_shared(chase.scenario)
-    personal = (isinstance(word, Effect) and word.personal) or (isinstance(word, Value) and not shared)
+    is_a_move = word is core.GO_TO and key(clause.value) in chase.scenario.own_places
+    personal = is_a_move or (isinstance(word, Effect) and word.personal) or (isinstance(word, Value) and not shared)
     is_for_one = bool(clause.who and (clause.who.name or clause.who.group in ("actor", "opponent")))
     lasting = _lasting(clause) if is_term and clause.rounds is None and not is_for_one else ""
     if clause.who and clause.who.group in ("actor", "opponent") and actor:

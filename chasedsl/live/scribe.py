@@ -150,7 +150,8 @@ class Scribe(Game):
         turns = list(dict.fromkeys([*notes.turns, *put_off, *written]))
         if not block.in_order and turns:
             first_side, places = cast[turns[0][0]], {name: n for n, name in enumerate(notes.lineup)}
-            turns.sort(key=lambda turn: (cast[turn[0]] != first_side, places.get(turn[0], 0), turn[1]))
+            by_side = sorted(turns, key=lambda turn: (cast[turn[0]] != first_side, places.get(turn[0], 0), turn[1]))
+            turns = by_side if [turn for turn in by_side if turn in notes.turns] == notes.turns else turns
         for actor, index in turns:
             lines, draws = block.turns.get(actor, ()), notes.draws[actor, index]
             line = lines[index] if index < len(lines) else None

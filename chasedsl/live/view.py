@@ -45,6 +45,7 @@ def table_view(game: LiveGame, audience: Literal["gm", "players"] = "gm") -> Tab
         tuple(name for name in lasting if any(name in actor.values for actor in actors.values())),
         terms,
         prompt,
+        next((shown.course for shown in bars if isinstance(shown, e.ProgressShown)), None),
     )
 
 

@@ -73,6 +73,11 @@ class Prep(Struct, frozen=True, eq=False, dict=True):
         """Where `go to` can lead, by title."""
         return {key(block.title): block for block in (*self.rounds.values(), *self.scenes.values()) if block.title}
 
+    @cached_property
+    def own_places(self) -> dict[str, Block]:
+        """Where else it can: the blocks of a plugin's own kind that are places."""
+        return {}
+
     def setting(self, name: str, default: Any = None) -> Any:
         """The value of a term that the setup gives to the whole chase."""
         found = (clause for block in reversed(self.setup) for clause in block.scope.terms.get(name, ()))

@@ -6,7 +6,7 @@ value, and slots such as `{number}`. One value is passed on alone, several as a 
 Words come before the chase and the scenario that their functions are handed, so those are typed as Any here.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
@@ -20,7 +20,9 @@ ANYWHERE = ("setup", "actor", "round", "option", "action")
 
 _FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
     **dict.fromkeys(("name", "help", "plainly", "group", "of"), (lambda it: isinstance(it, str), "text")),
-    **dict.fromkeys(("check", "change", "do", "read", "holds"), (lambda it: it is None or callable(it), "a function")),
+    **dict.fromkeys(
+        ("check", "change", "do", "read", "holds", "pasted"), (lambda it: it is None or callable(it), "a function")
+    ),
     **dict.fromkeys(("low", "high", "score"), (lambda it: isinstance(it, int | None), "a whole number")),
     **dict.fromkeys(
         ("where", "starts_in", "words", "agrees", "labels", "unused", "short"),
@@ -90,11 +92,13 @@ class Term(Phrased, kw_only=True, frozen=True, eq=False):
     `of_roll`: as an effect it holds for one roll. `approach`: an action that has it takes no option by itself.
     `fixed`: it cannot change once the chase has begun. `ambient`: typed in live play, it is for everyone.
     `common`: as an effect without `for`, it is for everyone from then on.
+    `brief`: as an effect it holds for this round.
     `late`: it moves only the roll's `plus`, so it can still count in `on would fail`.
     `default` may be a function of the chase and the actor.
     """
 
     default: Any = None
+    brief: bool = False
     late: bool = False
     of_roll: bool = False
     approach: bool = False
@@ -197,7 +201,12 @@ class Condition(Word, frozen=True, eq=False):
 
 
 class BlockKind(Word, frozen=True, eq=False):
-    """A header of the plugin's own, `NAME "Title"`. It holds what a round does, except actions."""
+    """A header of the plugin's own, `NAME "Title"`. It holds what a round does, except actions.
+
+    If it `is_a_place`, `go to` can name it, and the system's `go_to` takes the actor there.
+    """
+
+    is_a_place: bool = False
 
 
 class LineKind(Word, frozen=True, eq=False):
@@ -223,9 +232,13 @@ class TraitList(Word, kw_only=True, frozen=True, eq=False):
 class StatBlock(Word, kw_only=True, frozen=True, eq=False):
     """What else the game's stat blocks hold: `labels` such as "skills", and `unused` entries such as "defense".
 
-    Under an actor, a label is passed over, and an unused entry with whatever it says.
+    Under an actor, a label is passed over, and an unused entry with whatever it says. The entries after a label
+    in `adds` get that word: `{"saves": "save"}`. `pasted(text)` finds the clauses in a whole stat block from a book,
+    each with its offset, or none if the text is not one. The rest of such a block is passed over.
     """
 
+    adds: Mapping[str, str] = {}
+    pasted: Callable[[str], Iterable[tuple[int, str]]] | None = None
     labels: Sequence[str] = ()
     unused: Sequence[str] = ()
 

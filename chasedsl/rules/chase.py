@@ -51,6 +51,11 @@ class Chase(ABC):
 
     @property
     @abstractmethod
+    def up(self) -> str | None:
+        """Whose turn it is, if that action has yet to come to its roll."""
+
+    @property
+    @abstractmethod
     def checking(self) -> bool:
         """Whether the roll that is being put together or judged is a check's."""
 
@@ -134,7 +139,7 @@ class Chase(ABC):
 
     @abstractmethod
     def section_of(self, actor: str) -> Block | None:
-        """The block of a plugin's own kind that the actor is in."""
+        """The block of a plugin's own kind that the actor is in, or that the system says is `ahead` of it."""
 
     # Values and terms
 
@@ -234,6 +239,10 @@ class Chase(ABC):
         """The option that the actor takes in this action: the one it names, or else its choice."""
 
     @abstractmethod
+    def taken(self, actor: str) -> Option | None:
+        """The option that the actor has taken in the action under way. Unlike `option`, this never asks."""
+
+    @abstractmethod
     def preview(self, actor: str, option: Option | None = None) -> Roll | None:
         """The roll that the actor would make with this option. Nothing happens."""
 
@@ -305,7 +314,10 @@ class Chase(ABC):
 
     @abstractmethod
     def enter(self, block: Block, actor: str | None = None, *, silently: bool = False) -> None:
-        """Move an actor, or everyone, into a block of a plugin's own kind, and unless `silently`, play its lines."""
+        """Move an actor, or everyone, into a block of a plugin's own kind, and unless `silently`, play its lines.
+
+        For one actor, its text is read only to the first of the players to come.
+        """
 
     @abstractmethod
     def moment(self, name: str, actor: str | None = None) -> None:

@@ -12,6 +12,8 @@ STATUSES = ("running", "caught", "escaped", "prevailed", "out")
 
 
 class Handed(Struct, frozen=True, omit_defaults=True):
+    """A record that cannot be changed. A system can subclass it for what its own hooks hand on."""
+
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return structs.replace(self, **changes)
@@ -132,6 +134,28 @@ class Bar(Handed, frozen=True):
     says: str
     actor: str | None = None
     public: bool = False
+
+
+class Stop(Handed, frozen=True):
+    """A point of a course, `at` so many of its units, with the `actors` who stand there.
+
+    `kind` is "hazard", "barrier" or "", and `says` is what it takes to get in. The players see who stands where, and
+    if it is `public`, its label and its kind.
+    """
+
+    at: int
+    actors: tuple[str, ...] = ()
+    label: str = ""
+    kind: str = ""
+    says: str = ""
+    public: bool = False
+
+
+class Course(Handed, frozen=True):
+    """The ground of a chase, from the rear to the front. With a `unit`, such as "ft", the gaps are measured in it."""
+
+    stops: tuple[Stop, ...]
+    unit: str = ""
 
 
 class Track(Handed, frozen=True):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from chasedsl.prep.pieces import Option
+from chasedsl.prep.pieces import Block, Option
 from chasedsl.prep.prep import Prep
 from chasedsl.problems import Place
 from chasedsl.rules.chase import Chase
 from chasedsl.rules.dice import Throw
-from chasedsl.rules.rolls import Bar, Result, Roll, Track
+from chasedsl.rules.rolls import Bar, Course, Result, Roll, Track
 
 
 class System:
@@ -80,6 +80,18 @@ class System:
         """How many actions the actor has in a turn. If this is defined, a script can write several."""
         return 1
 
+    def ahead(self, chase: Chase, actor: str) -> Block | None:
+        """If defined, the block of its own kind whose terms, options and `on` lines the actor meets, in place of the
+        one that it is in. This must not ask for a term.
+        """
+
+    def ways(self, chase: Chase, actor: str) -> Mapping[str, str]:
+        """What the rules themselves let the actor do: each name with its terms, and the plain way with none.
+
+        Live play stops to offer them, so a system whose actions often have no roll needs at least one.
+        """
+        return {}
+
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
         """The option that an actor takes when nobody chooses for it."""
         return max(options, key=lambda option: round(chase.prospects(actor, option).progress, 9))
@@ -121,6 +133,9 @@ class System:
         """Move the chase in the actor's favour, or against it if `amount` is negative."""
         raise NotImplementedError(f"the rule system {self.name} must define gain_ground()")
 
+    def go_to(self, chase: Chase, actor: str, block: Block) -> None:
+        """A `go to` names a block of its own kind."""
+
     def moves_as_one(self, scenario: Prep, role: str) -> bool:
         """Whether ground that this side gains together counts once."""
         return False
@@ -161,6 +176,10 @@ class System:
     def bars(self, chase: Chase) -> Iterable[Bar]:
         """How the chase stands."""
         return ()
+
+    def course(self, chase: Chase) -> Course | None:
+        """Who stands where, for the transcript, the table and the sheet to draw."""
+        return None
 
     def tracks(self, chase: Chase) -> Iterable[Track]:
         """The boxes to tick on the printed sheet, as the chase begins."""

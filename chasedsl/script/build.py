@@ -1,6 +1,7 @@
 """From an outline to a scenario."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from chasedsl.prep.words import BlockKind, Effect
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault
 from chasedsl.rules.plugins import Plugin
 from chasedsl.rules.rulebook import Rulebook, blaming
+from chasedsl.script.blocks.actions import improvised_way
 from chasedsl.script.blocks.actors import actor_names, declared_name, merged_actors, overlaid
 from chasedsl.script.blocks.block import BlockReader
 from chasedsl.script.blocks.clocks import read_clock
@@ -266,6 +268,7 @@ class _Builder:
             self.reader.mentions,
             self.reader.improvised,
             self.reader.figures,
+            cache(partial(improvised_way, self.reader)),
             [],
         )
 

@@ -1,7 +1,8 @@
 """Loading a script: its files, the plugins it names, and every problem it has."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -15,10 +16,12 @@ from chasedsl.rules.system import System
 from chasedsl.script.blocks.outline import outline
 from chasedsl.script.build import build, draft
 from chasedsl.script.clauses.vocabulary import Vocabulary, vocabulary_of
+from chasedsl.script.pasted import pasted_in
 from chasedsl.script.scenario import Scenario
 from chasedsl.syntax.files import LARGEST_FILE, Bundle, from_disk, gather, read_source, text_source, too_large
 from chasedsl.syntax.layout import laid_out
 from chasedsl.syntax.lines import Line, Phrase, Script, declares_trait, place_of, spelt, split_at
+from chasedsl.syntax.parse import parse
 from chasedsl.text import did_you_mean, key, listed, nearest, plugin_key
 
 AnyPath = str | PathLike[str]
@@ -94,9 +97,14 @@ def examine_bundle(bundle: Bundle, local: Sequence[Plugin]) -> tuple[Scenario | 
 
 def laid_out_safely(source: Source, local: Sequence[Plugin]) -> str:
     """Indenting a line with two readings, or putting a gap above it, would settle it behind the GM's back."""
-    if doubts := [each for each in examine(source, local)[1] if each.doubt and _is_in(each, source)]:
+    scenario, problems = examine(source, local)
+    if doubts := [each for each in problems if each.doubt and _is_in(each, source)]:
         raise ChaseError(*doubts)
-    return laid_out(source.text, source.path, known_headers(local))
+    return laid_out(source.text, source.path, known_headers(local), partial(pasted_lines, scenario))
+
+
+def pasted_lines(scenario: Scenario | None, source: Source) -> Collection[int]:
+    return pasted_in(parse(source)[0], scenario.vocabulary) if scenario else ()
 
 
 def _is_in(problem: Problem, source: Source) -> bool:

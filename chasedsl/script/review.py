@@ -146,7 +146,9 @@ def _role(scenario: Scenario, who: Who) -> str | None:
 
 
 def _references(scenario: Scenario, mentions: Mentions) -> Iterator[Problem]:
+    kinds = scenario.vocabulary.of_kind(BlockKind)
     titled = [block for block in scenario.round_blocks if block.title]
+    titled += [block for block in scenario.sections if kinds[block.kind].is_a_place]
     shared = Counter(key(block.title) for block in titled)
     known = {
         "table": {name: table.name for name, table in scenario.tables.items()},

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from chasedsl.prep.core_words import MAY
-from chasedsl.prep.pieces import Effects
+from chasedsl.prep.pieces import Block, Effects, Option
 from chasedsl.prep.prep import Prep
+from chasedsl.prep.words import BlockKind
 from chasedsl.problems import Problem
 from chasedsl.rules.rulebook import Rulebook
 from chasedsl.script.blocks.outline import Outline
@@ -14,10 +15,11 @@ from chasedsl.script.clauses.amounts import Figures
 from chasedsl.script.clauses.mentions import Mentions
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import Vocabulary
+from chasedsl.text import key
 
 
 class Scenario(Prep, frozen=True, eq=False, dict=True):
-    """`improvise` reads the effects that a plugin gives in the script's own words."""
+    """`improvise` reads the effects that a plugin gives in the script's own words, and `improvise_way` terms."""
 
     rules: Rulebook
     vocabulary: Vocabulary
@@ -26,6 +28,7 @@ class Scenario(Prep, frozen=True, eq=False, dict=True):
     mentions: Mentions
     improvise: Callable[[str], Effects]
     figures: Figures
+    improvise_way: Callable[[str, str], Option]
     warnings: list[Problem]
 
     @cached_property
@@ -35,6 +38,11 @@ class Scenario(Prep, frozen=True, eq=False, dict=True):
     @cached_property
     def choosers(self) -> str | None:
         return self.rules.system.choosers(self)
+
+    @cached_property
+    def own_places(self) -> dict[str, Block]:
+        kinds = self.vocabulary.of_kind(BlockKind)
+        return {key(block.title): block for block in reversed(self.sections) if kinds[block.kind].is_a_place}
 
     @cached_property
     def has_offers(self) -> bool:

@@ -107,7 +107,7 @@ class _Words:
         conditions += [word.name for word in self.vocabulary.of_kind(Condition).values()]
         self.texts = {
             "table": [table.name for table in scenario.tables.values()],
-            "scene": [block.title for block in scenario.destinations.values()],
+            "scene": [block.title for block in (scenario.own_places | scenario.destinations).values()],
             "option": options,
             "clock": [clock.name for clock in scenario.clocks.values()],
             "condition": conditions,

@@ -1,7 +1,7 @@
 """One style for every script. Only white space changes, and the letter case of the words that start a line."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec import Struct
 
@@ -27,22 +27,35 @@ class _Row(Struct):
     continues: bool = False
 
 
-def laid_out(text: str, path: str = "script.chase", headers: Collection[str] = ()) -> str:
-    """Raises `ChaseError` for a script that does not parse. `headers` are the plugins' own kinds of block."""
+def laid_out(
+    text: str,
+    path: str = "script.chase",
+    headers: Collection[str] = (),
+    pasted: Callable[[Source], Collection[int]] = lambda _: (),
+) -> str:
+    """Raises `ChaseError` for a script that does not parse. `headers` are the plugins' own kinds of block.
+
+    The lines that are `pasted` from a book are only indented.
+    """
     source = Source(path, path, "\n".join(split_lines(text)))
-    script, problems = parse(source)
+    as_they_are = pasted(source)
+    script, problems = parse(source, dict.fromkeys(as_they_are, ""))
     if not all(problem.doubt for problem in problems):
-        raise ChaseError(*parse(Source(path, path, text))[1])
-    rows = list(_rows(source, {line.place.line: line for line in script.lines}, headers))
+        raise ChaseError(*(problems if as_they_are else parse(Source(path, path, text))[1]))
+    rows = list(_rows(source, {line.place.line: line for line in script.lines}, headers, as_they_are))
     _indent_comments(rows)
     return "".join(f"{line}\n" for line in _lines(_spaced(rows)))
 
 
-def _rows(source: Source, statements: dict[int, Line], headers: Collection[str]) -> Iterator[_Row]:
+def _rows(
+    source: Source, statements: dict[int, Line], headers: Collection[str], pasted: Collection[int]
+) -> Iterator[_Row]:
     depth, statement_depth = 0, 0
     for number, text in enumerate(source.lines, 1):
         line, bare = statements.get(number), text.strip().strip("\u200b\ufeff")
-        if line and line.shape == "aloud":
+        if number in pasted:
+            yield _Row([bare], depth=1)
+        elif line and line.shape == "aloud":
             yield _Row([f"> {line.text}".rstrip()], lexed(text, "line")[1].rstrip(), depth)
         elif not bare or (bare.startswith("#") and not line):
             yield _Row([], bare.rstrip())

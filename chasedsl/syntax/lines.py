@@ -102,7 +102,7 @@ def _touch(one: Token, other: Token) -> bool:
     if other.kind == "plus" and one.kind in ("number", "aside"):
         return True
     if one.kind == "plus":
-        return one.place.source.lines[one.place.line - 1][one.place.column - 2].isspace() or is_dice(other)
+        return one.place.source.lines[one.place.line - 1][: one.place.column - 1][-1:].isspace() or is_dice(other)
     return (is_dice(one) or is_dice(other) or other.raw == "!" or one.key == "-") and one.kind != "colon"
 
 

@@ -1,7 +1,7 @@
 """Text to statements. A bad line gives one problem, and parsing goes on with the next."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import zip_longest
 
@@ -24,9 +24,11 @@ _HEADING = re.compile(r"\s*#{2,}\s+\**(?:round|turn)\s+[0-9]", re.IGNORECASE)
 _DASH_AND_NUMBER = re.compile(r"\s*[-–—]\s+[0-9]")
 
 
-def parse(source: Source) -> tuple[Script, list[Problem]]:
+def parse(source: Source, instead: Mapping[int, str] = {}) -> tuple[Script, list[Problem]]:
+    """`instead` has what to read in place of some lines, by their numbers."""
     gatherer = _Gatherer()
-    rows = [row for row in _rows(source) if row[2].lstrip()[:1] not in ("", "#") or _HEADING.match(row[2])]
+    written = ((number, offset, instead.get(number, text)) for number, offset, text in _rows(source))
+    rows = [row for row in written if row[2].lstrip()[:1] not in ("", "#") or _HEADING.match(row[2])]
     for (number, offset, text), following in zip_longest(rows, rows[1:]):
         # A Markdown heading is the round's header, unless a plain one follows.
         if not _HEADING.match(text) or (

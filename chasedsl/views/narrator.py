@@ -9,6 +9,7 @@ from chasedsl.history import events as e
 from chasedsl.history.state import ROUND, TITLES, Slot, writes
 from chasedsl.text import counted, key, listed
 from chasedsl.views import wording
+from chasedsl.views.course import course_rows
 from chasedsl.views.page import GAP, Passage, Style, line
 
 _UNTOLD = (e.TraitsChanged, e.ValueFollowed, e.ChoiceMade)
@@ -115,6 +116,7 @@ class Narrator:
             case e.TextSaid():
                 yield self._text(event)
             case e.ProgressShown():
+                yield from course_rows(event.course, self.roles)
                 yield from wording.bar_rows(event.bars, self._statuses(), self.fates)
             case e.ChaseEnded():
                 yield from self._outcome(event)

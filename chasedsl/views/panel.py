@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from chasedsl.history.state import ActorState
 from chasedsl.text import listed, padded, width
+from chasedsl.views.course import course_rows
 from chasedsl.views.page import GAP, Passage, line
 from chasedsl.views.table import Chance, PromptView, TableView
 from chasedsl.views.wording import bar_rows, dice_of, place_name, purpose_of, sum_of
@@ -33,12 +34,17 @@ def _standing(view: TableView) -> Iterator[Passage]:
     yield _heading(view)
     for title, names in view.places if len(view.places) > 1 and not view.ended else ():
         yield line((place_name(title), "heading"), f": {listed(names)}", depth=1)
+    yield from _course(view)
     notes = {name: _notes(view, actor) for name, actor in view.actors.items()}
     for bar, row in zip(view.bars, _bars(view), strict=True):
         note = notes.pop(bar.actor, "") if bar.actor else ""
         yield line(*row.parts, (f"  {note}" if note else "", "note"), depth=1, kind="row")
     for note in dict.fromkeys(filter(None, notes.values())):
         yield line(f"{listed(name for name in notes if notes[name] == note)}: ", (note, "note"), depth=1)
+
+
+def _course(view: TableView) -> Iterator[Passage]:
+    return course_rows(view.course, {name: actor.role for name, actor in view.actors.items()})
 
 
 def _bars(view: TableView) -> Iterator[Passage]:
@@ -111,13 +117,14 @@ def _options(prompt: PromptView) -> Iterator[Passage]:
         yield line(
             (f"{pick.key} ", "heading"), (padded(pick.label, size), "name"), f"  {chance}", (default, "good"), depth=1
         )
-        yield line((" · ".join(filter(None, (pick.trouble or pick.says, pick.text))), "faint"), depth=2)
+        if about := " · ".join(filter(None, (pick.trouble or pick.says, pick.text))):
+            yield line((about, "faint"), depth=2)
 
 
 def status(view: TableView) -> Iterator[Passage]:
     yield GAP
     yield _heading(view)
-    yield from _bars(view)
+    yield from (*_course(view), *_bars(view))
     for token, holder in view.tokens.items():
         side = {"pursuer": "the pursuers", "prey": "the prey"}.get(holder, holder)
         yield line(f"{token[:1].upper()}{token[1:]}: {side}", depth=1)

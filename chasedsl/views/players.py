@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from chasedsl.history import events as e
 from chasedsl.history.header import VERSION, Header
 from chasedsl.history.log import Log
-from chasedsl.rules.rolls import Bar, Modifier, Sum
+from chasedsl.rules.rolls import Bar, Course, Modifier, Stop, Sum
 from chasedsl.text import key
 from chasedsl.views.table import PickView, PromptView
 
@@ -38,7 +38,7 @@ PUBLIC_PARTS: dict[type, tuple[str, ...]] = {
     e.TermApplied: ("actor", "name", "value", "rounds", "when", "words"),
     e.StatusChanged: ("actor", "status"),
     e.TextSaid: ("text", "voice"),
-    e.ProgressShown: ("bars",),
+    e.ProgressShown: ("bars", "course"),
     e.ChaseEnded: ("elapsed",),
 }
 
@@ -116,7 +116,8 @@ class PlayersEye:
                 return replace(event, block=event.title)
             case e.ProgressShown():
                 shown = (bar for bar in event.bars if bar.public and bar.actor not in self._unseen)
-                return replace(event, bars=tuple(map(self._bar, shown)))
+                course = event.course and Course(tuple(self._stops(event.course)), event.course.unit)
+                return replace(event, bars=tuple(map(self._bar, shown)), course=course)
         return event
 
     def _sum(self, actor: str | None, sum: Sum | None) -> Sum | None:
@@ -124,6 +125,12 @@ class PlayersEye:
             return None
         shown = (each if each.public else Modifier("", each.add, each.to, each.divide) for each in sum.modifiers)
         return Sum(sum.base, tuple(shown), sum.manner, sum.needed, sum.under)
+
+    def _stops(self, course: Course) -> Iterator[Stop]:
+        for stop in course.stops:
+            actors = tuple(name for name in stop.actors if name not in self._unseen)
+            if stop.public or actors:
+                yield Stop(stop.at, actors, stop.label * stop.public, stop.kind * stop.public, public=stop.public)
 
     def _bar(self, bar: Bar) -> Bar:
         if bar.actor is None or self._shows_sums(bar.actor):

@@ -48,9 +48,13 @@ _ORDER = ("Terms", *_KINDS.values())
 def spellings(word: Word) -> list[str]:
     """How a word is written."""
     if isinstance(word, Spellings):
-        return [other for other in word.means if not re.fullmatch("[2-9][a-z]", other)]
+        return [
+            other
+            for other, meant in word.means.items()
+            if not re.fullmatch(rf"[2-9][a-z]|\w+ {re.escape(meant)}", other)
+        ]
     if isinstance(word, StatBlock):
-        return [*(f"{label}:" for label in word.labels), *word.unused]
+        return [*(f"{label}:" for label in (*word.labels, *word.adds)), *word.unused]
     if isinstance(word, TraitList):
         return [f"{word.name} NAME, NAME"]
     if isinstance(word, Reading) and (word.numbered or word is core.TICKS):

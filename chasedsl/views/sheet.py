@@ -6,12 +6,13 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chasedsl.engine.game import Game
 from chasedsl.engine.steps import clocks
 from chasedsl.history.events import BlockEntered, RoundStarted, Spot, ValueExplained
 from chasedsl.history.header import Carried
-from chasedsl.history.state import ActorState, fold
+from chasedsl.history.state import FACING, ActorState, fold
 from chasedsl.odds.result import Odds
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import happens
@@ -30,12 +31,12 @@ from chasedsl.views.reference import help_of, spellings
 MOST_BOXES = 60
 MOST_ROUND_BOXES = 20
 
-_MOST_WORKED_OUT = 20
+_MOST_WORKED_OUT, _AT_THE_END = 20, 10**9
 _TOLD_ELSEWHERE = (core.SEED, core.LIMIT, core.PLAYERS, core.OPEN_ROLLS)
 
 
 class Item(Struct):
-    """A line of a block. `kind` is "aloud", "note", "option", "action", "term" or "rule".
+    """A line of a block. `kind` is "aloud", "note", "option", "action", "term", "rolls" or "rule".
 
     `help` says what a term does, and `rolls` what each actor would throw for an option.
     """
@@ -72,7 +73,7 @@ def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carrie
     with blaming(scenario.rules.plugins):
         tracks = list(scenario.rules.system.tracks(game.chase))
         cards = [_card(game, name, states.get(name), tracks) for name in scenario.cast]
-        lines = _Lines(game)
+        lines, course = _Lines(game), scenario.rules.system.course(game.chase)
         setup = list(lines.of(scenario.setup[0]))
         blocks = {block.id: block for block in (scenario.every_round, *scenario.blocks.values(), scenario.ending)}
         parts = [
@@ -100,6 +101,8 @@ def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carrie
         setup=setup,
         cast=list(scenario.cast) if _can_split(scenario) else [],
         parts=parts,
+        course=course,
+        roles=scenario.cast,
         house_rules=[lines.part(block) for block in scenario.setup[1:]],
         clocks=[(clock, list(lines.of(clock.block))) for clock in scenario.clocks.values()],
         results=scenario.results,
@@ -117,7 +120,11 @@ def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carrie
 
 
 def _can_split(scenario: Scenario) -> bool:
-    ways = [clause for clause in scenario.clauses.values() if clause.word is core.GO_TO]
+    ways = [
+        clause
+        for clause in scenario.clauses.values()
+        if clause.word is core.GO_TO and key(clause.value) in scenario.destinations
+    ]
     return any(clause.who for clause in ways) or len({key(clause.value) for clause in ways}) > 1
 
 
@@ -178,6 +185,12 @@ class _Lines:
         placed += [(each.place, Item("rule", self.plain.trigger(each))) for each in block.scope.triggers]
         placed += [(option.place, self._option(block, option)) for option in block.options]
         placed += self._statements(block.opening)
+        if (
+            "ahead" in self.scenario.rules.defined
+            and block in self.scenario.sections
+            and (rolls := self._rolls(block, None))
+        ):
+            placed.append((replace(block.place, column=_AT_THE_END), Item("rolls", "", rolls=rolls)))
         yield from (
             item for _, item in sorted(placed, key=lambda each: (each[0].source.name, each[0].line, each[0].column))
         )
@@ -220,14 +233,18 @@ class _Lines:
         )
         said = [self.plain.filled(c.word.plainly, c) if c.word.plainly and not c.cancels else c.text for c in terms]
         name = option.name + (f" (for {option.who})" if option.who else "")
+        text = self._way([*dict.fromkeys(said), *["only once"] * option.once], option)
+        return Item("option", text, name, rolls=self._rolls(block, option))
+
+    def _rolls(self, block: Block, option: Option | None) -> list[tuple[str, str]]:
         by_roll: dict[str, list[str]] = {}
-        for actor in [each for each in self.frame.running() if self.scenario.offers(option, each)][:_MOST_WORKED_OUT]:
+        actors = [each for each in self.frame.running() if not option or self.scenario.offers(option, each)]
+        for actor in actors[:_MOST_WORKED_OUT]:
             if roll := self._roll(block, option, actor):
                 by_roll.setdefault(roll, []).append(actor)
-        text = self._way([*dict.fromkeys(said), *["only once"] * option.once], option)
-        return Item("option", text, name, rolls=[(listed(names), roll) for roll, names in by_roll.items()])
+        return [(listed(names), roll) for roll, names in by_roll.items()]
 
-    def _roll(self, block: Block, option: Option, actor: str) -> str:
+    def _roll(self, block: Block, option: Option | None, actor: str) -> str:
         """As it would be with nothing happened yet."""
         frame = self.frame
         with frame.supposing():
@@ -235,6 +252,7 @@ class _Lines:
             if block in self.scenario.sections:
                 frame.emit(RoundStarted(1, (Spot(),)))
                 frame.emit(BlockEntered(actor, block.title, block.id))
+                frame.flow(FACING, block.id)
             try:
                 prospects = frame.chase.prospects(actor, option)
             except ChaseError:

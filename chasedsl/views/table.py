@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from chasedsl.history.events import DiceRolled, PromptId
 from chasedsl.history.state import ActorState
-from chasedsl.rules.rolls import Bar
+from chasedsl.rules.rolls import Bar, Course
 
 
 class Chance(Struct, frozen=True):
@@ -60,3 +60,4 @@ class TableView(Struct, frozen=True):
     watched: tuple[str, ...]
     terms: dict[str, tuple[str, ...]]
     prompt: PromptView | None
+    course: Course | None = None

@@ -98,7 +98,7 @@ def _true_of(frame: Frame, actor: str | None, check: Claim) -> bool:
 
 def _titles(frame: Frame, actor: str) -> list[str]:
     """The titles of where the actor is. The ending asks about the last round."""
-    titles, section = frame.read(TITLES) or ("",), places.section_of(frame, actor)
+    titles, section = frame.read(TITLES) or ("",), places.entered_by(frame, actor)
     place = frame.read(("place", actor, "")) if len(titles) > 1 else 0
     return list(filter(None, ("" if place is None else titles[place], section.title if section else "")))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from chasedsl.engine.frame import Frame, Here
-from chasedsl.history.state import ACTING, BLOCKS
+from chasedsl.history.state import ACTING, BLOCKS, FACING
 from chasedsl.prep.pieces import Block
 
 
@@ -41,7 +41,15 @@ def each(frame: Frame) -> list[tuple[Here, Block | None]]:
 
 
 def section_of(frame: Frame, actor: str | None) -> Block | None:
-    """The block of a plugin's own kind that the actor has entered, alone or with everyone."""
+    """The block of a plugin's own kind whose terms and lines count for the actor."""
+    rules = frame.scenario.rules
+    if actor and "ahead" in rules.defined:
+        return frame.scenario.blocks.get(frame.read(FACING)) or rules.system.ahead(frame.chase, actor)
+    return entered_by(frame, actor)
+
+
+def entered_by(frame: Frame, actor: str | None) -> Block | None:
+    """Alone, or with everyone."""
     if not frame.scenario.sections:
         return None
     own = frame.read(("section", actor, "")) if actor else None

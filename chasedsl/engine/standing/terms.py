@@ -30,6 +30,8 @@ class Resolver:
         self.in_actions, self.in_options = set[str](), set[str]()
         self.in_rounds = _mentioned(block.scope for block in scenario.round_blocks)
         self.in_sections = _mentioned(block.scope for block in scenario.sections)
+        if "ways" in scenario.rules.defined:
+            self.in_options |= {name for name, word in scenario.vocabulary.terms.items() if word.approach}
         self.changing = self.in_rounds | self.in_sections
         for block in (scenario.every_round, *scenario.round_blocks, *scenario.sections, *scenario.played.values()):
             self.learn(block)
@@ -162,6 +164,8 @@ def apply_term(frame: Frame, actor: str | None, clause: Clause) -> None:
         rounds = clause.rounds
     elif actor is None and not for_good:
         rounds, when = 1, "next round" if frame.read(SETTLED) else "this round"
+    elif word.brief:
+        rounds, when = 1, "this round"
     elif word.of_roll and actor and check_under_way(frame, actor):
         rounds, when = THIS_CHECK, "this roll"
     elif word.of_roll and actor:

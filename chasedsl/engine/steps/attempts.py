@@ -10,7 +10,7 @@ from chasedsl.engine.frame import Frame, Step
 from chasedsl.engine.prompts import OPTION_QUESTION, Answerer, ChoicePrompt, Pick, RollPrompt
 from chasedsl.engine.standing import actions
 from chasedsl.engine.standing.facts import is_among
-from chasedsl.engine.standing.terms import apply_term, held, roll_terms, spend_roll_terms
+from chasedsl.engine.standing.terms import apply_term, held, resolver_of, roll_terms, spend_roll_terms
 from chasedsl.engine.standing.values import nearest
 from chasedsl.engine.steps import amounts, checks, moments, offers, rolls
 from chasedsl.history.events import ActionEnded, ActionStarted, Applied, DiceRolled, OptionTaken
@@ -44,13 +44,23 @@ def pick_option(frame: Frame, actor: str, default: Option | None = None) -> Opti
     options = options_for(frame, actor)
     if action and action.option and (named := _named_option(frame, actor, action.option, options)):
         return named
-    if not options:
+    system = frame.scenario.rules.system
+    ways = [_way(frame, *each) for each in system.ways(frame.chase, actor).items()]
+    if not options and not ways:
         return None
-    default = default or frame.scenario.rules.system.best_option(frame.chase, actor, options)
-    picks = [Pick(option.name, f"option {quoted(option.name)}", option) for option in options]
-    picks += [] if default else [Pick("none of these", "no option")]
+    default = default or (system.best_option(frame.chase, actor, options) if options else None)
+    picks = [*ways, *(Pick(option.name, f"option {quoted(option.name)}", option) for option in options)]
+    picks += [] if default or any(pick.option is None for pick in ways) else [Pick("none of these", "no option")]
     marked = [pick.option for pick in picks].index(default)
     return picks[frame.choose(ChoicePrompt(frame.prompt_id(actor, OPTION_QUESTION), tuple(picks), marked))].option
+
+
+def _way(frame: Frame, name: str, terms: str) -> Pick:
+    if not terms:
+        return Pick(name, "no option")
+    option = frame.scenario.improvise_way(name, terms)
+    resolver_of(frame.scenario).options[option.place.id] = option
+    return Pick(name, terms, option)
 
 
 def _named_option(frame: Frame, actor: str, clause: Clause, options: Sequence[Option]) -> Option | None:
@@ -86,6 +96,8 @@ def _put_together(frame: Frame, actor: str) -> None:
         frame.then(_throw, actor, roll)
     else:
         frame.flow(UNROLLED, True)
+        if helping := nearest(held(frame, actor, core.HELPING.name)):
+            frame.then(_help, actor, helping.clause, Result("help", True, throw=Throw(1)))
         spend_roll_terms(frame, actor)
 
 

@@ -140,6 +140,8 @@ def apply(frame: Frame, actor: str | None, clause: Clause, concerned: str | None
         word.do(frame.chase, _needs_actor(frame, actor, clause) if word.personal else actor, value)
     elif word in (core.SAY, core.NOTE):
         (frame.chase.say if word is core.SAY else frame.chase.note)(value)
+    elif word is core.GO_TO and (place := frame.scenario.own_places.get(key(value))):
+        frame.scenario.rules.system.go_to(frame.chase, _needs_actor(frame, actor, clause), place)
     elif word is core.GO_TO:
         routes.go_to(frame, actor, clause)
     elif word is core.TICK:

@@ -165,7 +165,8 @@ def _wear_off(frame: Frame, actor: None) -> None:
 
 
 def progress(frame: Frame) -> ProgressShown:
-    return ProgressShown((*frame.scenario.rules.system.bars(frame.chase), *clocks.bars(frame)), seen_by="all")
+    system, chase = frame.scenario.rules.system, frame.chase
+    return ProgressShown((*system.bars(chase), *clocks.bars(frame)), system.course(chase), seen_by="all")
 
 
 def _show(frame: Frame, actor: None) -> None:

@@ -58,6 +58,8 @@ def _act(frame: Frame, actor: str, done: int) -> None:
         if option.once:
             frame.flow(actions.once_slot(actor, option.place.id), True)
         play_effects(frame, actor, option.effects, option.name)
+    if idle:
+        frame.flow(UNROLLED, True)
     if "begin_turn" in frame.scenario.rules.defined:
         chase.then(system.begin_turn, actor)
     frame.then(_idle if idle else attempts.before_roll, actor)
@@ -76,7 +78,6 @@ def _loses_action(frame: Frame, actor: str, done: int) -> bool:
 
 
 def _idle(frame: Frame, actor: str) -> None:
-    frame.flow(UNROLLED, True)
     if frame.is_running(actor):
         frame.scenario.rules.system.idle(frame.chase, actor)
 

@@ -2,14 +2,15 @@
 
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import Part, action_of, happens, is_result, is_term_in
-from chasedsl.prep.pieces import Action, Clause, Trigger, Who
+from chasedsl.prep.pieces import Action, Clause, Option, Trigger, Who
 from chasedsl.prep.words import Moment, Term
-from chasedsl.problems import fault
+from chasedsl.problems import Source, fault
 from chasedsl.script.blocks.skills import implied_skill, split_up
 from chasedsl.script.clauses.placement import check_narrowing, check_place
 from chasedsl.script.clauses.reader import Reader
 from chasedsl.script.clauses.wording import respellings
 from chasedsl.syntax.lines import Line, Phrase, keys_of, place_of, spelt
+from chasedsl.syntax.parse import parse_clauses
 from chasedsl.text import did_you_mean, listed
 
 
@@ -87,3 +88,12 @@ def read_action(reader: Reader, line: Line, where: str) -> Action:
     for clause in [each for each in action.chose if not isinstance(each.value, tuple)][1:]:
         raise fault("only one answer can do without its question", clause.place, 'chose "Cy" to "Which ally?"')
     return action
+
+
+def improvised_way(reader: Reader, name: str, text: str) -> Option:
+    """One of a system's own ways to act, as an option."""
+    line = parse_clauses(Source(f"{name}: {text}", "a system's ways", text))
+    if line is None:
+        raise ValueError(f"{text!r} is not a list of terms")
+    does = action_of("", line.place, [reader.clause(phrase, "action") for phrase in line.clauses])
+    return Option(name, None, does.scope, does.effects, False, line.place, text)

@@ -11,6 +11,7 @@ from chasedsl.problems import Place, Problem
 from chasedsl.script.clauses.names import Names, name_in
 from chasedsl.script.clauses.vocabulary import Vocabulary
 from chasedsl.script.clauses.wording import respellings
+from chasedsl.script.pasted import with_pasted_blocks
 from chasedsl.syntax.files import Bundle
 from chasedsl.syntax.keywords import ACTOR_KINDS, HEADERS, LINE_STARTERS, PLAYED_KINDS
 from chasedsl.syntax.lines import (
@@ -66,6 +67,7 @@ class Outline(Struct, frozen=True):
 
 
 def outline(bundle: Bundle, vocabulary: Vocabulary) -> Outline:
+    bundle = with_pasted_blocks(bundle, vocabulary)
     sorter = _Sorter(bundle, vocabulary)
     sorter.sort(bundle.main)
     title = sorter.title or bundle.main.source.name.rpartition(".")[0] or bundle.main.source.name

@@ -47,7 +47,7 @@ def _starts_with(phrase: Phrase, names: set[str]) -> int:
 
 def _entries(reader: Reader, phrase: Phrase) -> Iterator[Phrase]:
     """`Str 2 Dex 3` and `Vice: Greed  Speed: 9` are two each."""
-    phrase = _as_it_is_now(reader, _without_asides(phrase))
+    phrase = _as_it_is_now(reader, _without_asides(_by_its_specialty(reader, phrase)))
     if not phrase or reader.reads(phrase):
         yield from [phrase] * bool(phrase)
         return
@@ -65,6 +65,14 @@ def _entries(reader: Reader, phrase: Phrase) -> Iterator[Phrase]:
         cuts = {0, len(phrase)}  # a sentence
     for start, end in pairwise(sorted(cuts)):
         yield tuple(token for token in phrase[start:end] if token.kind != "colon")
+
+
+def _by_its_specialty(reader: Reader, phrase: Phrase) -> Phrase:
+    """Of `Firearms (Rifle) 40`, only the specialty may be a skill of the game."""
+    if len(phrase) < 3 or phrase[1].kind != "aside" or reader.reads((phrase[0], phrase[2])):
+        return phrase
+    named = (*words_at(phrase[1].key.strip("()").partition("/")[0], phrase[1].place), phrase[2])
+    return (*named, *phrase[3:]) if reader.reads(named) else phrase
 
 
 def _as_it_is_now(reader: Reader, phrase: Phrase) -> Phrase:
@@ -91,13 +99,16 @@ def _without_asides(phrase: Phrase) -> Phrase:
 
 
 def _used(reader: Reader, entries: list[Phrase], wanted: Container[str]) -> Iterator[Phrase]:
-    vocabulary, is_listing, skipping = reader.vocabulary, False, ""
+    vocabulary, is_listing, skipping, added = reader.vocabulary, False, "", ""
     for entry in entries:
         label = 0 if not entry or reader.reads(entry) else _starts_with(entry, vocabulary.labels)
         if label and label >= _starts_with(entry, vocabulary.unused):
+            added = vocabulary.label_adds.get(" ".join(keys_of(entry[:label])), "")
             entry, is_listing, skipping = entry[label:], True, ""
         if not entry:
             continue
+        if added and reader.reads(longer := (*entry[:-1], *words_at(added, entry[-1].place), entry[-1])):
+            entry = longer
         is_rated = entry[-1].kind in NUMBERS
         is_wanted = is_rated and len(entry) == 2 and entry[0].key in vocabulary.unused and entry[0].key in wanted
         if is_wanted or (reader.reads(entry) and (skipping != "words" or is_rated)):

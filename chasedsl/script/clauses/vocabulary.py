@@ -101,6 +101,7 @@ class Vocabulary:
         self.means: dict[str, str] = {}
         self._short: set[str] = set()
         self.labels: set[str] = set()
+        self.label_adds: dict[str, str] = {}
         self.unused: set[str] = set()
         self._by_end: dict[tuple[int, str], list[Form]] = {}
         self._claims: dict[object, str] = {}
@@ -166,7 +167,8 @@ class Vocabulary:
                 self.means |= {key(other): meant for other, meant in word.means.items()}
                 self._short |= set(map(key, word.short))
             if isinstance(word, StatBlock):
-                self.labels |= set(map(key, word.labels))
+                self.labels |= set(map(key, (*word.labels, *word.adds)))
+                self.label_adds |= word.adds
                 self.unused |= set(map(key, word.unused))
             if isinstance(word, Phrased):
                 for form in _forms(word):

@@ -48,6 +48,8 @@ def _as_a_change(words: Phrase) -> list[Phrase]:
 def _plain(token: Token) -> Phrase:
     if token.kind == "percent" and token.key[:-1].isdigit():
         return words_at(token.key[:-1], token.place)
+    if token.kind == "aside" and token.key[1:-1].replace(" ", "").isalpha():
+        return words_at(token.key[1:-1], token.place)
     is_choice = token.kind == "odd" and all(map(str.isalpha, token.key.split("/")))
     return words_at(token.raw.replace("/", " or "), token.place) if is_choice else (token,)
 

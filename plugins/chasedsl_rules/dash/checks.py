@@ -1,0 +1,21 @@
+"""What can be wrong with a script under `rules dash`."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Problem, Scenario
+
+_LOWEST_LIKELY_SCORE = 6
+
+
+def problems(scenario: Scenario) -> Iterator[Problem]:
+    for name, role in scenario.cast.items():
+        terms = scenario.actors[name].block.scope.terms
+        for clause in (each for ability in ("dex", "con") for each in terms.get(f"{ability} score", ())):
+            if 0 < clause.value < _LOWEST_LIKELY_SCORE:
+                hint = f"for a modifier, write {clause.word.name[:3]} +{clause.value}"
+                yield Problem(f"this is a score of {clause.value}", clause.place, hint, warning=True)
+        for clause in terms.get("lead", ()) if role == "pursuer" else ():
+            yield Problem("only prey have a lead", clause.place, f"to start further on, write: position {clause.value}")
+    for block in (scenario.every_round, *scenario.round_blocks):
+        for action in block.all_actions:
+            yield from action.misfit_faces(20, "write the die with no modifier added")

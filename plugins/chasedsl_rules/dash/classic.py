@@ -1,0 +1,23 @@
+"""The 2014 rules: an extra Dash calls for a Con check, and exhaustion hinders in steps."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Chase, Variant, Word, hook
+from chasedsl_rules.dash.exhaustion import Toll
+
+
+@hook
+def vocabulary() -> Iterator[Word]:
+    help = "The 2014 rules. Exhaustion hinders checks from level 1, halves Speed from 2, and hinders saves from 3."
+    yield Variant("classic", help, of="dash")
+
+
+@hook
+def change_dash_check(check: str) -> str:
+    return "dc 10 con"
+
+
+@hook
+def change_toll(chase: Chase, actor: str, toll: Toll) -> Toll:
+    level = chase.value(actor, "exhaustion") or 0
+    return Toll(on_checks=level >= 1, halves_speed=level >= 2, on_saves=level >= 3)

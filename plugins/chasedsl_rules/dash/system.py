@@ -1,0 +1,163 @@
+"""A round of `rules dash`: everyone in the order of Initiative, and then the prey's chance to get away."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from chasedsl.plugin import (
+    Chase,
+    Course,
+    Effects,
+    Option,
+    Result,
+    Roll,
+    Stop,
+    System,
+    Throw,
+    Track,
+    counted,
+    hookspec,
+)
+from chasedsl_rules import bodies
+from chasedsl_rules.dash import abilities, exhaustion, running
+from chasedsl_rules.dash.exhaustion import Toll
+
+STARTER = """\
+# A chase under the dash rules. A # starts a comment.
+# Play it with "chase run", and see how fair it is with "chase odds".
+chase "Stop That Spy"
+rules dash
+players pursue
+lead 40 feet
+limit 8 rounds then escaped
+complications "Streets"  # each turn begins with a draw
+
+# A whole stat block can be pasted below a name.
+prey Spy: initiative 15, speed 30, dex +2, con +0, stealth +4, hp 27
+pursuer Tor: initiative 12, speed 40, dex +1, con +2, athletics +5, passive perception 12
+
+table "Streets"
+  1-2: "A hay cart", check dc 15 acrobatics, on failure lose ground 10
+  3: "Loose cobbles", check dc 10 dex save, on failure 1d4 damage
+  4-12: "A clear run"
+
+round 1 "The embassy steps"
+  > A window breaks, and someone lands running.
+  Spy: "Makes for the market"
+  expect position 100  # "chase test" checks this
+
+round 3 "The fish market"
+  out of sight  # the prey can hide when this round ends
+
+ending
+  if Spy is caught: say "The letter is still in her boot."
+"""
+
+
+class DashHooks:
+    @hookspec
+    def change_dash_check(self, chase: Chase, actor: str, check: str) -> str | None:
+        """Return the terms of the check for an extra Dash, in place of "dc 10 con save"."""
+
+    @hookspec
+    def change_toll(self, chase: Chase, actor: str, toll: Toll) -> Toll | None:
+        """Change what exhaustion does: its `bonus` and `feet`, and `halves_speed`, `on_checks` and `on_saves`."""
+
+
+class Dash(System):
+    help = "Everyone Dashes so many feet in a turn, until caught, hidden or exhausted."
+    credit = (
+        "The chase rules of Dungeons & Dragons, fifth edition, by Wizards of the Coast. "
+        "This is an unofficial implementation."
+    )
+    games = ("D&D", "D&D 5e", "DnD", "DnD 5e", "5e", "Dungeons & Dragons", "Dungeons and Dragons")
+    reminder = (
+        "Go in the order of Initiative. Each turn but the very first begins with a draw from the complications.",
+        "An actor moves its Speed, and Dashes for as much again. With Cunning Action it can Dash twice.",
+        "Once the free Dashes are used, each Dash calls for a DC 10 Con save. A failure is a level of exhaustion.",
+        "Each level is -2 on every d20, and -5 feet of Speed. At level 5, or at 0 HP, an actor drops out.",
+        "A pursuer who comes within 5 feet of the prey catches it.",
+        "When a round ends, prey that are out of sight escape with Stealth above every pursuer's passive Perception.",
+    )
+    choices = "an actor always Dashes, and takes the option that should gain it the most ground"
+    starter = STARTER
+    hooks = DashHooks
+    scores = range(2)
+    any_order = True
+
+    def start(self, chase: Chase) -> None:
+        running.line_up(chase, chase.actors())
+        for actor in chase.actors():
+            bodies.check_down(chase, actor)
+            exhaustion.check_spent(chase, actor)
+
+    def join(self, chase: Chase, actor: str) -> None:
+        running.line_up(chase, [actor])
+
+    def order(self, chase: Chase) -> Sequence[str]:
+        return sorted(chase.scenario.cast, key=lambda name: -chase.value(name, "initiative"))
+
+    def ways(self, chase: Chase, actor: str) -> Mapping[str, str]:
+        dashes = {"Dash twice": "", "Dash once": "dash once"} if chase.value(actor, "cunning action") else {"Dash": ""}
+        return dashes | {"Move, with no Dash": "no dash"}
+
+    def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
+        def ground(option: Option) -> float:
+            prospects = chase.prospects(actor, option)
+            shares = {"success": prospects.success, "failure": 1 - prospects.success} if prospects.roll else {}
+            on_lines = sum(shares.get(each.moment, 0) * _feet(each.effects) for each in option.scope.triggers)
+            return round(_feet(option.effects) + on_lines, 9)
+
+        stays = ("no progress", "helping")
+        dashing = [each for each in options if each.term("dashes") != 0 and not any(map(each.term, stays))]
+        return max(dashing, key=ground, default=None)
+
+    def uses(self, chase: Chase, actor: str) -> Sequence[str]:
+        return tuple(filter(None, [abilities.rolled_with(chase, actor)]))
+
+    def roll(self, chase: Chase, actor: str) -> Roll | None:
+        if not chase.checking:
+            chase.remember(actor, "dashes", running.dashes_of(chase, actor))
+        return abilities.d20(chase, actor)
+
+    def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
+        return Result("success" if throw.score else "failure", bool(throw.score))
+
+    def assist(self, chase: Chase, ally: str, result: Result) -> None:
+        chase.do(ally, "advantage")
+
+    def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
+        running.gain_ground(chase, actor, amount)
+
+    def end_turn(self, chase: Chase, actor: str) -> None:
+        running.move(chase, actor)
+
+    def opponents(self, chase: Chase, actor: str) -> Sequence[str]:
+        """The nearest."""
+        here = running.ahead(chase, actor)
+        return sorted(super().opponents(chase, actor), key=lambda name: abs(running.ahead(chase, name) - here))[:1]
+
+    def hindmost(self, chase: Chase, actors: Sequence[str]) -> str:
+        return min(actors, key=lambda name: running.ahead(chase, name))
+
+    def end_round(self, chase: Chase) -> None:
+        for prey in chase.running("prey"):
+            chase.then(running.try_to_escape, prey)
+
+    def course(self, chase: Chase) -> Course:
+        places = {name: chase.value(name, "position") for name in chase.running()}
+        stops = (Stop(at, tuple(name for name in places if places[name] == at)) for at in sorted({*places.values()}))
+        return Course(() if chase.over else tuple(stops), "ft")
+
+    def tracks(self, chase: Chase) -> Iterator[Track]:
+        for actor in chase.scenario.cast:
+            yield Track("Free Dashes", chase.value(actor, "free dashes") or exhaustion.free_dashes(chase, actor), actor)
+            yield Track("Exhaustion", exhaustion.SPENT, actor, ticked=chase.value(actor, "exhaustion") or 0)
+            if hp := chase.value(actor, "hp"):
+                yield Track("Damage", hp, actor)
+
+    def elapsed(self, chase: Chase) -> str:
+        return counted(6 * chase.round, "second") if chase.round else ""
+
+
+def _feet(effects: Effects) -> int:
+    signs = {"gain ground": 1, "lose ground": -1}
+    return sum(signs.get(each.word.name, 0) * each.value for each in effects.clauses if isinstance(each.value, int))

@@ -1,0 +1,18 @@
+"""`rules locations`: everyone spends actions to move along a row of locations, past hazards and barriers."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Problem, Scenario, System, Word, hook
+from chasedsl_rules.locations import checks, words
+from chasedsl_rules.locations.system import Locations
+
+
+@hook
+def vocabulary() -> Iterator[Word | System]:
+    yield Locations()
+    yield from words.WORDS
+
+
+@hook
+def check_script(scenario: Scenario) -> Iterator[Problem]:
+    yield from checks.problems(scenario)

@@ -1,0 +1,29 @@
+"""What can be wrong with a script under `rules locations`."""
+
+from collections.abc import Iterator
+
+from chasedsl.plugin import Problem, Scenario, counted, did_you_mean
+from chasedsl_rules.locations import route
+
+
+def problems(scenario: Scenario) -> Iterator[Problem]:
+    locations, lead = route.locations(scenario), 0 if scenario.is_race else scenario.setting("lead", 2)
+    if len(locations) < lead + 2:
+        message = f"this chase needs at least {lead + 2} locations, and has {counted(len(locations), 'location')}"
+        place = locations[-1].place if locations else scenario.setup[0].place
+        yield Problem(message, place, 'add one, like this: location "Fence": barrier climb')
+    for location in locations:
+        if location.term("hazard") and location.term("barrier"):
+            yield Problem("a location has a hazard or a barrier, not both", location.place, "make it two locations")
+        for clause in location.scope.terms.get("hp", ()) if not location.term("barrier") else ():
+            yield Problem("only a barrier has HP", clause.place, "add the likes of: barrier climb")
+        for clause in location.scope.terms.get("using", ()):
+            hint = f"write: hazard {clause.words}, or barrier {clause.words}"
+            yield Problem("is this a hazard, or a barrier?", clause.place, hint)
+    for clause in (each for each in scenario.clauses.values() if each.word.name == "starts at" and not each.cancels):
+        if route.number_of(scenario, clause.value) is None:
+            hint = did_you_mean(clause.value, (each.title for each in locations))
+            yield Problem(f'there is no location "{clause.value}"', clause.place, hint)
+    for block in (scenario.every_round, *scenario.round_blocks):
+        for action in block.all_actions:
+            yield from action.misfit_faces(100, "put a space between two totals")

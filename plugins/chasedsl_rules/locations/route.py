@@ -1,0 +1,147 @@
+"""The row of locations: where everyone starts, moving along it, and getting away."""
+
+from typing import Any
+
+from chasedsl.plugin import Block, Chase, Result, Scenario, counted, key
+from chasedsl_rules import bodies
+from chasedsl_rules.locations.percentile import EXTREME
+
+
+def locations(scenario: Scenario) -> list[Block]:
+    return [block for block in scenario.sections if block.kind == "location"]
+
+
+def number_of(scenario: Scenario, title: str) -> int | None:
+    return next((n for n, block in enumerate(locations(scenario), 1) if key(block.title) == key(title)), None)
+
+
+def at(chase: Chase, actor: str) -> Any:
+    """None until the start is settled."""
+    return chase.value(actor, "location")
+
+
+def start(chase: Chase) -> None:
+    for actor in chase.actors():
+        bodies.check_down(chase, actor)
+        roll_for_speed(chase, actor)
+    chase.then(_line_up, None)
+
+
+def roll_for_speed(chase: Chase, actor: str) -> None:
+    if not chase.value(actor, "no speed roll") and chase.is_running(actor):
+        chase.check(actor, "con", _adjust_mov, purpose="speed roll")
+
+
+def _adjust_mov(chase: Chase, actor: str, result: Result) -> None:
+    if not result.success or result.throw.score >= EXTREME:
+        chase.then(_do, actor, "mov +1" if result.success else "mov -1", cause="speed roll")
+
+
+def _do(chase: Chase, actor: str, effects: str) -> None:
+    chase.do(actor, effects)
+
+
+def _line_up(chase: Chase, actor: None) -> None:
+    mov = {name: chase.value(name, "mov") for name in chase.running()}
+    fastest = max(map(mov.get, chase.running("pursuer")), default=None)  # type: ignore[type-var]
+    for prey in [name for name in chase.running("prey") if fastest is not None and mov[name] > fastest]:
+        chase.finish(prey, "escaped", f"{prey} is faster than every pursuer, and escapes.")
+    slowest = min(map(mov.get, chase.running("prey")), default=0)  # type: ignore[type-var]
+    for pursuer in [name for name in chase.running("pursuer") if mov[name] < slowest]:
+        chase.finish(pursuer, "out", f"{pursuer} is slower than all the prey, and is left behind.")
+    if chase.over:
+        return
+    chase.remember(None, "slowest", min(mov[name] for name in chase.running()))
+    for name, number in starting_places(chase).items():
+        _put(chase, name, number, silently=True)
+    for name in chase.running():
+        chase.tell(_explain, name)
+        chase.enter(locations(chase.scenario)[at(chase, name) - 1], name)
+
+
+def starting_places(chase: Chase) -> dict[str, int]:
+    places: dict[str, int] = {}
+    rear = 1
+    for role in ("pursuer", "prey"):
+        mov = {name: chase.value(name, "mov") for name in chase.running(role)}
+        for name in mov:
+            places[name] = _as_written(chase, name) or min(
+                rear + mov[name] - min(mov.values()), len(locations(chase.scenario)) - 1
+            )
+        rear = max(places.values()) + chase.term(None, "lead") if places else 1
+    return places
+
+
+def _as_written(chase: Chase, actor: str) -> int | None:
+    title = chase.term(actor, "starts at")
+    return min(number_of(chase.scenario, title) or 1, len(locations(chase.scenario)) - 1) if title else None
+
+
+def _explain(chase: Chase, actor: str) -> None:
+    has = counted(actions_of(chase, actor), "action")
+    chase.remark(
+        f"{actor} has MOV {chase.value(actor, 'mov')}, and {has} in a round.",
+        public=chase.role(actor) == chase.scenario.players,
+    )
+
+
+def join(chase: Chase, actor: str) -> None:
+    """Beside the hindmost of its side, unless it says where."""
+    beside = [at(chase, name) for name in chase.running(chase.role(actor)) if name != actor]
+    _put(chase, actor, _as_written(chase, actor) or min(filter(None, beside), default=1), silently=True)
+    roll_for_speed(chase, actor)
+
+
+def actions_of(chase: Chase, actor: str) -> int:
+    mov = chase.value(actor, "mov")
+    return int(max(1, 1 + mov - chase.recall(None, "slowest", mov)))
+
+
+def _put(chase: Chase, actor: str, number: int, *, silently: bool = False) -> None:
+    chase.set(actor, "location", number)
+    chase.enter(locations(chase.scenario)[number - 1], actor, silently=silently)
+
+
+def change_location(chase: Chase, actor: str, number: int, adds: bool) -> None:
+    """Whatever is in between is passed by. But a pursuer stops at the first prey that it comes to."""
+    if not chase.is_running(actor) or (here := at(chase, actor)) is None:
+        return
+    route = locations(chase.scenario)
+    number = max(1, min(len(route), here + number if adds else number))
+    if chase.role(actor) == "pursuer" and adds and number > here + 1:
+        number = min([number, *(at(chase, prey) for prey in chase.running("prey") if at(chase, prey) > here)])
+    if number != here:
+        chase.remark(
+            f"{actor} {'reaches' if number > here else 'falls back to'} {route[number - 1].title}.", public=True
+        )
+        _put(chase, actor, number)
+        chase.then(_arrive, actor)
+
+
+def _arrive(chase: Chase, actor: str) -> None:
+    if not chase.is_running(actor):
+        return
+    if chase.role(actor) == "prey" and at(chase, actor) == len(locations(chase.scenario)):
+        chase.finish(actor, "escaped")
+    elif (
+        chase.role(actor) == "pursuer" and chase.value(actor, "catch on contact") and (prey := prey_here(chase, actor))
+    ):
+        bodies.catch(chase, actor, prey)
+
+
+def prey_here(chase: Chase, actor: str) -> str | None:
+    here = at(chase, actor) if chase.role(actor) == "pursuer" else None
+    return next((prey for prey in chase.running("prey") if at(chase, prey) == here), None) if here else None
+
+
+def lead_of(chase: Chase, actor: str) -> int | None:
+    places = [at(chase, name) for name in chase.running(chase.other_side(actor))]
+    return min((abs(place - at(chase, actor)) for place in places if place and at(chase, actor)), default=None)
+
+
+def try_to_escape(chase: Chase, prey: str) -> None:
+    way_out = chase.term(prey, "escape at lead")
+    if way_out and chase.is_running(prey):
+        lead = min((at(chase, prey) - at(chase, name) for name in chase.running("pursuer")), default=0)
+        if lead >= way_out:
+            chase.finish(prey, "escaped", f"{prey} is {counted(lead, 'location')} ahead, and escapes.")

@@ -1,0 +1,161 @@
+"""A round of `rules locations`: everyone in the order of DEX, each with as many actions as its MOV gives."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from chasedsl.plugin import Block, Chase, Course, Option, Result, Roll, Stop, System, Throw, Track
+from chasedsl_rules.locations import action, percentile, route
+
+STARTER = """\
+# A chase under the locations rules. A # starts a comment.
+# Play it with "chase run", and see how fair it is with "chase odds".
+chase "Off the Farm"
+rules locations
+players flee
+
+# Write the dice down, and they are fixed. Leave them out, and the program rolls. These are the speed rolls.
+check Harvey: rolled 40
+check Farmer: rolled 35
+
+# A whole stat block can be pasted below a name.
+prey Harvey: mov 8, con 50, siz 60, dex 55, jump 40, climb 40, dodge 30
+pursuer Farmer: mov 8, con 60, siz 70, dex 50, brawl 50
+
+# The locations stand in order. The prey start two ahead, and escape at the last.
+location "Farmyard"
+location "Track"
+location "Gate"
+location "Slurry": hazard jump, stakes 1d3 damage
+  > The ground shines, and moves.
+location "Fence": barrier climb, hp 5
+  option "Find the stile": spot hidden, hard
+location "Road"
+
+round 1
+  Harvey: rolled 23
+  expect location 4  # "chase test" checks this
+
+ending
+  if Harvey is escaped: say "Headlights, at last."
+"""
+
+
+class Locations(System):
+    help = "Everyone spends actions to move along a row of locations, past hazards and barriers."
+    credit = "The chase rules of Call of Cthulhu, 7th edition, by Chaosium. This is an unofficial implementation."
+    games = ("Call of Cthulhu", "Call of Cthulhu 7e", "CoC", "CoC 7e", "Cthulhu")
+    reminder = (
+        "First everyone rolls CON: an extreme success is +1 MOV, and a failure -1. The track above is without that.",
+        "Prey who are faster than every pursuer escape. Pursuers who are slower than all the other prey are out.",
+        "Go in the order of DEX. Each has 1 action, plus its MOV above the slowest. An action moves one location.",
+        "Hazard: roll, and arrive either way. A failure costs 1d3 more actions. An extra action buys a bonus die.",
+        "Barrier: arrive only on a success. Or smash it: at 0 HP it is gone for everyone.",
+        "In the prey's location, a pursuer catches it with Brawl of a higher degree than its Dodge.",
+        "Prey escape at the last location. At 0 HP, an actor drops out.",
+    )
+    choices = "an actor grabs if it can, and otherwise moves by the plain way, with no caution"
+    starter = STARTER
+    scores = range(percentile.FUMBLE, percentile.CRITICAL + 1)
+    any_order = True
+
+    def start(self, chase: Chase) -> None:
+        route.start(chase)
+
+    def join(self, chase: Chase, actor: str) -> None:
+        route.join(chase, actor)
+
+    def settle(self, chase: Chase) -> None:
+        for actor in chase.running():
+            chase.remember(actor, "has gone", None)
+
+    def order(self, chase: Chase) -> Sequence[str]:
+        return sorted(chase.scenario.cast, key=lambda name: -chase.value(name, "dex"))
+
+    def has_turn(self, chase: Chase, actor: str) -> bool:
+        chase.remember(actor, "has gone", True)
+        return True
+
+    def actions(self, chase: Chase, actor: str) -> int:
+        return route.actions_of(chase, actor)
+
+    def ahead(self, chase: Chase, actor: str) -> Block | None:
+        return action.ahead(chase, actor)
+
+    def ways(self, chase: Chase, actor: str) -> Mapping[str, str]:
+        return action.ways(chase, actor)
+
+    def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> None:
+        return None
+
+    def begin_turn(self, chase: Chase, actor: str) -> None:
+        action.begin(chase, actor)
+
+    def uses(self, chase: Chase, actor: str) -> Sequence[str]:
+        return tuple(filter(None, [action.skill_of(chase, actor)]))
+
+    def roll(self, chase: Chase, actor: str) -> Roll | None:
+        return action.put_together(chase, actor)
+
+    def check(self, chase: Chase, actor: str) -> Roll:
+        if (skill := action.skill_of(chase, actor)) is None:
+            raise chase.error("this check needs a skill", "like this: check hard spot hidden")
+        return percentile.d100(chase, actor, skill)
+
+    def result(self, chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
+        return action.judge(roll, throw)
+
+    def resolve(self, chase: Chase, actor: str, result: Result) -> None:
+        action.resolve(chase, actor, result)
+
+    def assist(self, chase: Chase, ally: str, result: Result) -> None:
+        chase.do(ally, "bonus die")
+
+    def gain_ground(self, chase: Chase, actor: str, amount: int) -> None:
+        route.change_location(chase, actor, amount, True)
+
+    def go_to(self, chase: Chase, actor: str, block: Block) -> None:
+        """Before the roll, it is a short cut that has yet to work."""
+        number = route.locations(chase.scenario).index(block) + 1
+        if chase.up == actor:
+            chase.remember(actor, "bound for", number)
+        else:
+            route.change_location(chase, actor, number, False)
+
+    def end_turn(self, chase: Chase, actor: str) -> None:
+        action.end(chase, actor)
+
+    def opponents(self, chase: Chase, actor: str) -> Sequence[str]:
+        """The nearest."""
+        here = route.at(chase, actor) or 0
+        return sorted(super().opponents(chase, actor), key=lambda name: abs((route.at(chase, name) or 0) - here))[:1]
+
+    def hindmost(self, chase: Chase, actors: Sequence[str]) -> str:
+        return min(actors, key=lambda name: route.at(chase, name) or 0)
+
+    def end_round(self, chase: Chase) -> None:
+        for prey in chase.running("prey"):
+            chase.then(route.try_to_escape, prey)
+
+    def course(self, chase: Chase) -> Course:
+        """The players see as far as the location ahead of the foremost of them."""
+        places = {name: route.at(chase, name) for name in chase.running()}
+        places = {} if chase.over else places if all(places.values()) else route.starting_places(chase)
+        seen = 1 + max(
+            (places[name] for name in places if chase.scenario.players in (None, chase.role(name))), default=-1
+        )
+        return Course(
+            tuple(
+                Stop(
+                    n,
+                    tuple(name for name in places if places[name] == n),
+                    each.title,
+                    *action.in_the_way(chase, each),
+                    public=n <= seen,
+                )
+                for n, each in enumerate(route.locations(chase.scenario), 1)
+            )
+        )
+
+    def tracks(self, chase: Chase) -> Iterator[Track]:
+        for actor in chase.scenario.cast:
+            if hp := chase.value(actor, "hp"):
+                yield Track("Damage", hp, actor)

@@ -1,0 +1,225 @@
+"""What a script can say under `rules locations`."""
+
+from chasedsl.plugin import (
+    BlockKind,
+    Chase,
+    Flag,
+    Moment,
+    Reading,
+    ResultWord,
+    Shift,
+    Spellings,
+    StatBlock,
+    Term,
+    Trait,
+    Value,
+    Word,
+)
+from chasedsl_rules import bodies
+from chasedsl_rules.locations import pasted, route
+from chasedsl_rules.locations.percentile import CRITICAL, DEGREES, EXTREME, FAILURE, FUMBLE, HARD, MOST_EXTRA, REGULAR
+
+SKILLS = {
+    1: ("locksmith", "anthropology", "archaeology", "medicine", "pilot", "psychoanalysis", "science"),
+    30: ("first aid",),
+    25: ("brawl", "rifle", "spot hidden"),
+    20: ("climb", "jump", "swim", "stealth", "drive auto", "throw", "listen", "library use", "handgun"),
+    15: ("charm", "intimidate"),
+    10: (
+        *("electrical repair", "mechanical repair", "natural world", "navigate", "persuade", "psychology"),
+        *("sleight of hand", "survival", "track"),
+    ),
+    5: ("accounting", "appraise", "disguise", "fast talk", "history", "law", "occult", "ride"),
+    0: ("credit rating", "cthulhu mythos"),
+}
+"""By what each starts at. The first is also the model for a skill that a script adds."""
+
+CHARACTERISTICS = ("str", "con", "siz", "dex", "app", "int", "pow", "edu", "san", "luck")
+_ROLLED = "{skill|characteristic|custom}"
+_EITHER = (_ROLLED, f"{_ROLLED} or {_ROLLED}")
+
+
+def _usual_mov(chase: Chase, actor: str) -> int:
+    strength, dexterity, size = (chase.value(actor, name) for name in ("str", "dex", "siz"))
+    if not all(chase.is_written(actor, name) for name in ("str", "dex", "siz")):
+        return 8
+    return 7 if max(strength, dexterity) < size else 9 if min(strength, dexterity) > size else 8
+
+
+def _full_hp(chase: Chase, actor: str) -> int | None:
+    is_known = chase.is_written(actor, "con") and chase.is_written(actor, "siz")
+    return int(chase.value(actor, "con") + chase.value(actor, "siz")) // 10 if is_known else None
+
+
+def _actions_left(chase: Chase, actor: str) -> int:
+    if chase.acting == actor:
+        return chase.actions_left(actor) - (chase.up != actor and chase.actions_left(actor) > 0)
+    return 0 if chase.recall(actor, "has gone") else chase.actions_left(actor)
+
+
+def _extra_dice(kind: str) -> Term:
+    forms = {f"{kind} die": Shift(1), f"1 {kind} die": Shift(1), f"2 {kind} dice": Shift(2)}
+    help = "Another tens die. The better total counts, or the worse. They cancel, and two at most count."
+    return Term(f"{kind} dice", help, forms=forms, of_roll=True, seen_by="side")
+
+
+WORDS: tuple[Word, ...] = (
+    *(
+        Trait(name, "A characteristic, rolled like a skill. Default: 50.", group="characteristic", low=0, default=50)
+        for name in CHARACTERISTICS
+    ),
+    *(
+        Trait(name, f"A skill. Default: {start}.", group="skill", low=0, default=start)
+        for start, names in SKILLS.items()
+        for name in names
+    ),
+    Trait(
+        "dodge",
+        "Default: half of DEX.",
+        group="skill",
+        low=0,
+        default=lambda chase, actor: chase.value(actor, "dex") // 2,
+    ),
+    Trait(
+        "mov",
+        "Default: 7 if STR and DEX are both under SIZ, 9 if both are over, and otherwise 8.",
+        low=0,
+        default=_usual_mov,
+        seen_by="side",
+    ),
+    Flag("no speed roll", "MOV stays as it is written.", where=["setup", "actor"], fixed=True),
+    Term(
+        "lead",
+        "How many locations ahead the prey start. Default: 2.",
+        forms=["lead {number}"],
+        where=["setup"],
+        default=2,
+        fixed=True,
+    ),
+    Term("starts at", "Where the actor starts.", forms=["starts at {text}"], where=["setup", "actor"]),
+    Term(
+        "escape at lead",
+        "Prey who are this far ahead when a round ends escape.",
+        forms=["escape at lead {number}"],
+        where=["setup", "actor", "round"],
+        low=1,
+    ),
+    Flag("catch on contact", "A pursuer catches the prey by reaching it, with no grab."),
+    BlockKind(
+        "location", "The next location: what is in the way of entering it, and the text for arriving.", is_a_place=True
+    ),
+    Term(
+        "hazard",
+        "The actor rolls, and arrives either way. A failure brings the stakes, and costs 1d3 more actions.",
+        forms=[f"hazard {each}" for each in _EITHER],
+        where=["location"],
+    ),
+    Term(
+        "barrier",
+        "The actor arrives only on a success. A failure brings the stakes.",
+        forms=[f"barrier {each}" for each in _EITHER],
+        where=["location"],
+    ),
+    Term(
+        "stakes",
+        "What failing costs: effects joined by `and`.",
+        forms=["stakes {effects}"],
+        plainly="if the roll fails, {}",
+        ambient=True,
+        of_roll=True,
+    ),
+    Term(
+        "using",
+        "What to roll in place of the usual skill, or the actor's better of two.",
+        forms=_EITHER,
+        where=["option", "action", "location"],
+        of_roll=True,
+        approach=True,
+    ),
+    Term(
+        "difficulty",
+        "The roll must be at most the skill, half of it, or a fifth.",
+        forms={"regular": 1, "hard": 2, "extreme": 5},
+        default=1,
+        of_roll=True,
+    ),
+    _extra_dice("bonus"),
+    _extra_dice("penalty"),
+    Term("skill", "Changes the skill for the roll.", forms=["skill {signed}"], of_roll=True),
+    Term(
+        "caution",
+        "At a hazard, spends that many more actions for as many bonus dice.",
+        forms=["caution {number}"],
+        low=1,
+        high=MOST_EXTRA,
+        of_roll=True,
+        approach=True,
+    ),
+    Term(
+        "smash",
+        "Takes that much off the HP of the barrier ahead, in place of a roll.",
+        forms=["smash {dice}", "smash {number}"],
+        where=["option", "action"],
+        of_roll=True,
+        approach=True,
+    ),
+    Value(
+        "location",
+        "The number of the actor's location.",
+        default=None,
+        starts_in=[],
+        quiet=True,
+        seen_by="all",
+        change=route.change_location,
+    ),
+    *bodies.words(
+        _full_hp,
+        "Default: (CON + SIZ) / 10. At 0, prey are caught, a pursuer is out, and a barrier is gone.",
+        ["setup", "actor", "location"],
+    ),
+    ResultWord("fumble", "96 to 100 if under 50 is needed, and otherwise 100.", score=FUMBLE),
+    ResultWord("failure", "Over the number needed.", score=FAILURE, agrees=[FUMBLE]),
+    ResultWord(
+        "success",
+        "At or under it.",
+        forms=["success", "regular success"],
+        score=REGULAR,
+        agrees=[HARD, EXTREME, CRITICAL],
+    ),
+    ResultWord("hard success", "At most half the skill.", score=HARD),
+    ResultWord("extreme success", "At most a fifth.", score=EXTREME),
+    ResultWord("critical success", "A roll of 01.", forms=["critical success", "critical"], score=CRITICAL),
+    Reading("actions", "Those that the actor has left in this round.", read=_actions_left),
+    Reading("lead", "How many locations away the nearest opponent is.", read=route.lead_of),
+    Reading("degree", "That of the last roll.", words=tuple(DEGREES.values())),
+    Moment("fumble", "It is also a failure.", "when {who} fumble(s)"),
+    Moment("extreme success", "Or a critical one. It is also a success.", "when {who} roll(s) an extreme success"),
+    Spellings(
+        "locations spellings",
+        "The book's own phrases, and short names.",
+        means={
+            **{"strength": "str", "constitution": "con", "size": "siz", "dexterity": "dex", "appearance": "app"},
+            **{"intelligence": "int", "power": "pow", "education": "edu", "sanity": "san", "hit points": "hp"},
+            **{
+                "move": "mov",
+                "move rate": "mov",
+                "fighting": "brawl",
+                "fighting brawl": "brawl",
+                "drive": "drive auto",
+            },
+            **{"shotgun": "rifle", "spot": "spot hidden", "start at": "starts at", "starts in": "starts at"},
+            **dict.fromkeys(("location", "locations", "ahead", "check"), ""),
+        },
+        short=[name for names in SKILLS.values() for name in names],
+    ),
+    StatBlock(
+        "locations stat block",
+        "Passed over under an actor.",
+        labels=["skills", "combat", "characteristics"],
+        unused=[
+            *("db", "damage bonus", "build", "mp", "magic points", "armor", "armour", "age", "occupation", "spells"),
+            *("attacks per round", "attacks", "weapons", "sanity loss", "languages"),
+        ],
+        pasted=pasted.clauses_in,
+    ),
+)
