@@ -46,6 +46,39 @@ SYSTEMS = {
         "moments": ["dramatic failure", "exceptional success", "contest won"],
         "check": "wits + composure",
     },
+    "dash": {
+        "variants": ["classic"],
+        "setup": ["players flee", "lead 90", "escape at 100", 'complications "Trouble"', "out of sight"],
+        "traits": ["speed 25", "con -3", "cunning action", "hp 3", "initiative 15", "keeps chasing"],
+        "base": "dex +1",
+        "roll": ["bonus +2", "advantage", "disadvantage"],
+        "approach": ["athletics, dc 15", "no dash", "dc 9 dex save"],
+        "effects": ["1d2 damage", "exhaustion +1", "lose ground 20", "out of sight", "position +5"],
+        "facts": ["lead > 40", "exhaustion 0", "position > 90"],
+        "moments": ["check"],
+        "check": "dc 12 con save",
+    },
+    "locations": {
+        "variants": [],
+        "setup": ["players flee", "lead 1", "escape at lead 3", "no speed roll", "catch on contact"],
+        "traits": ["mov 9", "con 80", "hp 3", "dodge 60", "keeps chasing"],
+        "base": "jump 50",
+        "roll": ["bonus die", "penalty die", "hard"],
+        "approach": ["climb", "dex"],
+        "effects": ["1d2 damage", "mov +1", "location +1", 'go to "L4"'],
+        "facts": ["lead > 1", "location 3", "actions > 0"],
+        "moments": ["fumble", "check"],
+        "check": "hard con",
+        "blocks": """location "L1"
+            location "L2"
+            location "L3": hazard jump, stakes 1 damage
+            > Mud.
+            location "L4"
+            location "L5": barrier climb, hp 2
+            option "Round": dex, go to "L6"
+            location "L6"
+            location "L7\"""",
+    },
     "clocks": {
         "variants": [],
         "setup": ["players flee", "enemies roll", "dc 1"],
@@ -215,6 +248,7 @@ IMPROVISED = [
     *("noise +1d4", "check athletics, on failure skip", "check dc 9 reflex", "check wits + stealth", "check cool"),
     *('tick "Alarm"', "helps ally", "no progress", 'may "Go on?", skip', "on would fail: reroll", "yes", "weak hit"),
     *('on would fail: may "Again?", reroll', "shared custom trait heat", "heat +1d2", "check Ash: failure"),
+    *("no dash", "smash 1d3", "caution 1", "2 damage", "3", 'go to "L5"', "out of sight", "dc 9 athletics"),
     *(*NAMES, *NAMES, "Ash: pass", "Zoë: failure", "wits + stealth", "contest Ash: 1 success", "speed +9"),
     *("2 lethal", "caught for prey", "Ash: 1, success", "Old Tom: rolled 2", "extra action for Ash", "1 success"),
 ]

@@ -15,7 +15,7 @@ from chasedsl.history.state import TITLES
 from chasedsl.live.game import Draws, LiveGame
 from chasedsl.live.record import Turn
 from chasedsl.prep import core_words as core
-from chasedsl.prep.actions import happens, is_result
+from chasedsl.prep.actions import action_of, happens, is_result
 from chasedsl.prep.pieces import Action, Added, Aloud, Block, Branch, Clause, Effects, Statement
 from chasedsl.prep.prep import ENDING, SETUP
 from chasedsl.prep.words import Value
@@ -127,7 +127,7 @@ class Scribe(Game):
         yield from _lines(block.opening)
         for kind, lines in (each for each in block.labelled.items() if each[0] != core.CHECK_LINE.name):
             for line in lines:
-                clauses = self._clauses(line)
+                clauses = self._clauses(line, is_action=False)
                 yield f"{kind} {self.names[key(line.actor)]}" + (f": {', '.join(clauses)}" if clauses else "")
                 yield from _lines(line.lines)
 
@@ -161,15 +161,17 @@ class Scribe(Game):
                 yield from _lines(line.lines if line else ())
                 yield from (f"expect {', '.join(facts)}" for facts in [notes.expected.get((actor, index))] if facts)
 
-    def _clauses(self, line: Action) -> list[str]:
+    def _clauses(self, line: Action, *, is_action: bool = True) -> list[str]:
         """Without its draws, which are written anew, and a result that was never used."""
         takes_in = any(each.word in (core.CHECK, core.MAY) for each in line.effects.clauses)  # what follows it
-        return [
-            part.text
+        kept = [
+            part
             for part in sorted(line.parts, key=lambda part: takes_in and happens(part))
             if not isinstance(part, Clause)
             or (part.word not in (core.DREW, core.ACTS) and (not is_result(part) or (part, 0) in self.used))
         ]
+        was_settled = not line.picks_option and not line.passes and action_of(line.actor, line.place, kept).picks_option
+        return [*(part.text for part in kept), *["no option"] * (was_settled and is_action)]
 
     def _final(self) -> Iterator[str]:
         chase = self.chase

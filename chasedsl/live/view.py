@@ -15,6 +15,7 @@ from chasedsl.prep.words import Value
 from chasedsl.problems import ChaseError
 from chasedsl.rules.rolls import Prospects
 from chasedsl.rules.rulebook import blaming
+from chasedsl.rules.system import System
 from chasedsl.text import counted
 from chasedsl.views.players import PlayersEye
 from chasedsl.views.table import Chance, PickView, PromptView, TableView
@@ -35,7 +36,7 @@ def table_view(game: LiveGame, audience: Literal["gm", "players"] = "gm") -> Tab
     lasting = (word.name for word in scenario.vocabulary.of_kind(Value).values() if word.carries)
     return TableView(
         state.round,
-        limit if audience == "gm" else None,
+        limit if audience == "gm" and limit != System.limit else None,
         game.now.ended,
         tuple((title, tuple(name for name in actors if where[name] == n)) for n, title in enumerate(titles)),
         actors,

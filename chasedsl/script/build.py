@@ -149,7 +149,8 @@ class _Builder:
     def _read(self, section: Section, title: str = "") -> Block:
         self.reader.origin = "record" if section.kind in PLAYED_KINDS else "script"
         try:
-            return BlockReader(self.reader, section, title).read()
+            kind = self.reader.vocabulary.of_kind(BlockKind).get(section.kind)
+            return BlockReader(self.reader, section, title, concerned=bool(kind and kind.is_a_place)).read()
         finally:
             self.reader.origin = "script"
 

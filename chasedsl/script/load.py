@@ -137,7 +137,7 @@ def _examine_library(bundle: Bundle, local: Sequence[Plugin]) -> tuple[Scenario 
                 tries.append(draft(outline(bundle, Vocabulary(chosen)), rules, local))
             except ChaseError:
                 continue
-    scenario, doubts = min(tries, key=lambda each: len(each[1]), default=(None, []))
+    scenario, doubts = min(tries, key=lambda each: len(each[1]) + len(each[0].warnings), default=(None, []))
     certain = [*bundle.problems]
     return scenario, in_order(certain + [replace(each, warning=True) for each in doubts if each not in certain])
 

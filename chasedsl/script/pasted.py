@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
-from chasedsl.prep.words import BlockKind, StatBlock
+from chasedsl.prep.words import BlockKind, Flag, StatBlock
 from chasedsl.problems import Place, Source
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import Vocabulary
@@ -65,7 +65,9 @@ def _from_a_book(source: Source, numbers: range, vocabulary: Vocabulary) -> Iter
     goes_on, entries = False, (*vocabulary.labels, *vocabulary.unused)
     for number in numbers:
         row = source.lines[number - 1].strip()
-        is_attempt = row[:1].islower() or (_LONE_ENTRY.fullmatch(row) and not key(row).startswith(entries))
+        is_attempt = (row[:1].islower() and not row.endswith(".")) or (
+            _LONE_ENTRY.fullmatch(row) and not key(row).startswith(entries)
+        )
         if row[:1] in ("", "#") or not (goes_on or not (is_attempt or _reads(row, vocabulary))):
             goes_on = False
             continue
@@ -77,7 +79,8 @@ def _from_a_book(source: Source, numbers: range, vocabulary: Vocabulary) -> Iter
 
 def _reads(text: str, vocabulary: Vocabulary) -> bool:
     line = parse_clauses(Source("", "", text))
-    return line is not None and all(vocabulary.matches(clause, Names()) for clause in line.clauses)
+    is_a_heading = key(text) in vocabulary.askable and not isinstance(vocabulary.askable[key(text)], Flag)
+    return line is not None and not is_a_heading and all(vocabulary.matches(each, Names()) for each in line.clauses)
 
 
 def _is_wanted(clause: str, source: Source, vocabulary: Vocabulary) -> bool:

@@ -22,6 +22,7 @@ from chasedsl.syntax.lines import Line
 from chasedsl.syntax.parse import parse, parse_clauses, split_lines
 
 TYPED = "typed"
+_ORDER = "typed on lines"
 _AFTER_THE_SCRIPT = 1_000_000_000
 
 
@@ -48,7 +49,7 @@ def reader_for(scenario: Scenario) -> Reader:
 def _checked(scenario: Scenario, origin: Origin) -> Iterator[Reader]:
     reader = reader_for(scenario)
     reader.origin = origin
-    reader.order = scenario.memo.setdefault("typed on lines", count(_AFTER_THE_SCRIPT))
+    reader.order = scenario.memo.setdefault(_ORDER, count(_AFTER_THE_SCRIPT))
     yield reader
     if problems := reader.problems or list(dead_ends(scenario, reader.mentions)):
         raise ChaseError(*in_order(problems))
@@ -77,4 +78,5 @@ def extended(scenario: Scenario, sections: Sequence[Section]) -> Scenario:
     ]:
         raise ChaseError(*(replace(each, warning=False) for each in doubts))
     larger.clauses.update({**scenario.clauses, **larger.clauses})
+    larger.memo[_ORDER] = scenario.memo.setdefault(_ORDER, count(_AFTER_THE_SCRIPT))
     return larger

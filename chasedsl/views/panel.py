@@ -39,8 +39,13 @@ def _standing(view: TableView) -> Iterator[Passage]:
     for bar, row in zip(view.bars, _bars(view), strict=True):
         note = notes.pop(bar.actor, "") if bar.actor else ""
         yield line(*row.parts, (f"  {note}" if note else "", "note"), depth=1, kind="row")
-    for note in dict.fromkeys(filter(None, notes.values())):
-        yield line(f"{listed(name for name in notes if notes[name] == note)}: ", (note, "note"), depth=1)
+    alike = {note: listed(name for name in notes if notes[name] == note) for note in filter(None, notes.values())}
+    rows = [line(f"{names}: ", (note, "note"), depth=1) for note, names in alike.items()]
+    if view.course and rows:  # the course has taken the room
+        rows = [
+            line(*(part for n, row in enumerate(rows) for part in ((" · " * bool(n), "faint"), *row.parts)), depth=1)
+        ]
+    yield from rows
 
 
 def _course(view: TableView) -> Iterator[Passage]:

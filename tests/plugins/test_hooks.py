@@ -256,3 +256,14 @@ def test_the_chance_at_a_prompt_counts_the_dice_that_a_plugin_adds(chase, plugin
     """)
     script = write("a.chase", "rules edge\nedge prey\npursuer Hound: dice 1\nprey Tom: dice 1")
     assert "44%" in chase("play", script, "--plugin", *files).out  # 1 - 0.7 * 0.8
+
+
+def test_hook_change_dash_check(plugin):
+    rule = plugin("@hook\ndef change_dash_check(check):\n    return 'dc 15 athletics'")
+    script = "rules dash\nlead 999\nprey Spy: free dashes 0, athletics +5\npursuer Tor\nround 1\nSpy: acts\n"
+    holds(script, "check Spy: rolled 9\nexpect exhaustion 1", plugins=rule)
+
+
+def test_hook_change_toll(plugin):
+    rule = plugin("@hook\ndef change_toll(toll):\n    return toll.but(feet=toll.feet * 2)")
+    holds("rules dash\nprey Spy: exhaustion 2\npursuer Tor\nsetup\nexpect Spy: speed 10", plugins=rule)

@@ -95,7 +95,9 @@ def _with_description(reader: Reader, phrase: Phrase) -> tuple[Phrase, ...]:
 
 
 def _unwrapped(reader: Reader, phrase: Phrase) -> tuple[Phrase, ...]:
-    is_wrapped = phrase[-1].kind == "aside" or (len(phrase) == 1 and not reader.reads(phrase))
+    is_wrapped = (
+        (phrase[-1].kind == "aside" or len(phrase) == 1) and not reader.reads(phrase) and not check_in(reader, phrase)
+    )
     held = clauses_in(reader, phrase[-1]) if is_wrapped else ()
     return tuple(filter(None, (phrase[:-1], *held))) if held else (phrase,)
 

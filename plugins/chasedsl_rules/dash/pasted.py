@@ -27,7 +27,7 @@ def clauses_in(text: str) -> Iterator[tuple[int, str]]:
         if found := re.search(pattern, text, re.IGNORECASE):
             yield found.start(), clause.format(*found.groups())
     for label, word in (("Saving Throws|Saves", " save"), ("Skills", "")):
-        found = re.search(rf"(?im)^\W*(?:{label})[\s:]+((?:{_LISTED},?\s*)+)", text)
+        found = re.search(rf"(?im)^\W*(?:{label})[\s:]+({_LISTED}(?:,\s*{_LISTED})*)", text)
         for entry in re.finditer(_LISTED, found[1]) if found else ():
             name, _, number = entry[0].lower().rpartition(" ")
             yield found.start(1) + entry.start() if found else 0, f"{name[:3] if word else name}{word} {number}"

@@ -96,8 +96,12 @@ class Dash(System):
         return sorted(chase.scenario.cast, key=lambda name: -chase.value(name, "initiative"))
 
     def ways(self, chase: Chase, actor: str) -> Mapping[str, str]:
-        dashes = {"Dash twice": "", "Dash once": "dash once"} if chase.value(actor, "cunning action") else {"Dash": ""}
-        return dashes | {"Move, with no Dash": "no dash"}
+        names = {2: "Dash twice", 1: "Dash once"} if chase.value(actor, "cunning action") else {1: "Dash"}
+        names[0] = "Move, with no Dash"
+        usual = min(chase.term(actor, "dashes"), max(names))
+        return {
+            name: "" if count == usual else ("no dash", "dash once", "dash")[count] for count, name in names.items()
+        }
 
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
         def ground(option: Option) -> float:

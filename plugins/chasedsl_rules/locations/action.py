@@ -48,7 +48,7 @@ def ways(chase: Chase, actor: str) -> Mapping[str, str]:
     location = chase.section_of(actor)
     if location and chase.term(actor, "hazard"):
         spare = range(1, min(MOST_EXTRA, chase.actions_left(actor) - 1) + 1)
-        return {f"Brave {location.title}": ""} | {
+        return {f"On to {location.title}": ""} | {
             f"Take {counted(1 + n, 'action')} over it": f"caution {n}" for n in spare
         }
     if location and chase.term(actor, "barrier"):
