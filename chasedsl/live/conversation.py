@@ -107,7 +107,8 @@ class Conversation:
         game, roll = self.session.game, self.session.game.answered
         is_rolled = any(getattr(each, "prompt", None) == roll for each in game.events[self.session.unchanged :])
         if roll and roll.actor and not roll.purpose and not is_rolled and not game.now.thrown:
-            is_past = roll.round != game.now.round or not game.now.coming_line(roll.actor)
+            coming = game.now.coming_line(roll.actor) if roll.round == game.now.round else None
+            is_past = not coming or game.now.roll_of(coming).action > roll.action
             return (
                 f"{roll.actor} made no roll, so those dice are not used."
                 if is_past

@@ -179,6 +179,15 @@ def _read(phrase: Phrase, now: Now) -> Clause | None:
 def _clauses(phrases: Sequence[Phrase], now: Now) -> list[Move]:
     """Sort bare clauses into those for the roll that is asked for, and those that are a line of the round."""
     prompt, typed = now.prompt, [(phrase, _read(phrase, now)) for phrase in phrases]
+    if isinstance(prompt, RollPrompt) and prompt.kind == "check" and now.actor:
+        own = [each for each in typed if each[1] and _is_for_this_roll(each[1], now.actor)]
+        if own:
+            terms = ", ".join(clause.words for _, clause in own if clause)
+            others = [phrase for phrase, clause in typed if (phrase, clause) not in own]
+            return [
+                Interject(f"on check for {spelling(now, now.actor)}: once, {terms}"),
+                *(_clauses(others, now) if others else ()),
+            ]
     draws = any(clause and (clause.word is core.DRAW or clause.amount) for _, clause in typed)
     lines = [clause for _, clause in typed if clause and _is_line(clause, draws)]
     if len(lines) < len(typed) and now.asks_for_action:  # typed with an action, it is where that action leads
@@ -198,6 +207,11 @@ def _clauses(phrases: Sequence[Phrase], now: Now) -> list[Move]:
     wanted = f"the {prompt.roll.says} for {prompt.id.purpose}" if isinstance(prompt, RollPrompt) else ""
     hint = f"first give {wanted}: type its number, or press Enter" if wanted else '"undo" goes back'
     raise fault("no action is waiting for this", rest[0][0][0].place, hint)
+
+
+def _is_for_this_roll(clause: Clause, actor: str) -> bool:
+    word, is_theirs = clause.word, clause.who is None or clause.who.name == actor
+    return isinstance(word, Term) and word.of_roll and not word.approach and clause.rounds is None and is_theirs
 
 
 def _is_line(clause: Clause, draws: bool) -> bool:

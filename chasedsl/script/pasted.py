@@ -65,16 +65,15 @@ def _from_a_book(source: Source, numbers: range, vocabulary: Vocabulary) -> Iter
     goes_on, entries = False, (*vocabulary.labels, *vocabulary.unused)
     for number in numbers:
         row = source.lines[number - 1].strip()
-        is_attempt = (row[:1].islower() and not row.endswith(".")) or (
+        reads, is_small = _reads(row, vocabulary), row[:1].islower()
+        is_attempt = (is_small and ("." not in row or ":" in row)) or (
             _LONE_ENTRY.fullmatch(row) and not key(row).startswith(entries)
         )
-        if row[:1] in ("", "#") or not (goes_on or not (is_attempt or _reads(row, vocabulary))):
+        if row[:1] in ("", "#") or (reads and (is_small or not goes_on)) or (is_attempt and not goes_on):
             goes_on = False
             continue
-        yield number, row
-        goes_on = row.endswith(",") or (
-            len(row.split()) >= _SHORTEST_SENTENCE and row[-1].islower() and not key(row).startswith(entries)
-        )
+        yield number, row.lstrip("> ")
+        goes_on = row.endswith(",") or (row[-1].isalpha() and ("," in row or len(row.split()) >= _SHORTEST_SENTENCE))
 
 
 def _reads(text: str, vocabulary: Vocabulary) -> bool:

@@ -51,7 +51,7 @@ def spellings(word: Word) -> list[str]:
         return [
             other
             for other, meant in word.means.items()
-            if not re.fullmatch(rf"[2-9][a-z]|\w+ {re.escape(meant)}", other)
+            if not re.fullmatch(rf"[2-9][a-z]|\w+ {re.escape(meant)}|{re.escape(meant)} roll", other)
         ]
     if isinstance(word, StatBlock):
         return [*(f"{label}:" for label in (*word.labels, *word.adds)), *word.unused]

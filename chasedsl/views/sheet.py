@@ -12,7 +12,7 @@ from chasedsl.engine.game import Game
 from chasedsl.engine.steps import clocks
 from chasedsl.history.events import BlockEntered, RoundStarted, Spot, ValueExplained
 from chasedsl.history.header import Carried
-from chasedsl.history.state import FACING, ActorState, fold
+from chasedsl.history.state import CHECK, FACING, ActorState, fold
 from chasedsl.odds.result import Odds
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import happens
@@ -100,7 +100,7 @@ def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carrie
         limit=game.chase.limit,
         setup=setup,
         cast=list(scenario.cast) if _can_split(scenario) else [],
-        parts=parts,
+        parts=[part for part in parts if part.items or part.is_place],
         course=course,
         roles=scenario.cast,
         house_rules=[lines.part(block) for block in scenario.setup[1:]],
@@ -248,6 +248,7 @@ class _Lines:
         """As it would be with nothing happened yet."""
         frame = self.frame
         with frame.supposing():
+            frame.flow(CHECK, None)  # the setup may have stopped at one
             frame.emit(RoundStarted(block.numbers.start or 1, (Spot(block.title, block.id),)))
             if block in self.scenario.sections:
                 frame.emit(RoundStarted(1, (Spot(),)))

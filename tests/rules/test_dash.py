@@ -35,6 +35,10 @@ PASTED = {
     .replace("Hit Points", "- **Hit Points**")
     .replace("Skills", "- **Skills**")
     .replace("Cunning Action.", "***Cunning Action.***"),
+    "quoted": OF_2014.format(f"|{'|'.join(NAMES)}|\n|{'|'.join(SCORES)}|").replace("\n", "\n>").rstrip(">"),
+    "wrapped": OF_2014.format(" ".join(NAMES) + "\n" + " ".join(SCORES))
+    .replace("passive ", "passive\n")
+    .replace("Acrobatics +7, Sleight of Hand +5", "Sleight of\nHand +5, Acrobatics\n+7"),
     "2024": """
         Small Fey, Neutral
         AC 13 Initiative +3 (13)
@@ -93,6 +97,7 @@ def test_a_slip_below_a_pasted_block_is_still_an_error():
         (", cunning action", "Spy: dash once", "position 360"),
         (", con -4, cunning action", "Spy: acts\ncheck Spy: rolled 13", "position 390, exhaustion 1"),
         (", con -4, con save +1, cunning action", "Spy: acts\ncheck Spy: rolled 9", "exhaustion 0"),
+        ("", "Spy: lose 10 feet", "position 350"),
         ("", "Spy: lose ground 99", "position 300"),
         ("", "Spy: DC 15 Dexterity (Acrobatics), rolled 15, on success gain ground 10", "position 370"),
         (", dex 18", "Spy: stealth, dc 5, rolled 1, on success gain ground 10", "position 370"),
@@ -178,6 +183,13 @@ def test_at_the_table_every_turn_waits_for_the_gm_and_can_be_undone(chase):
     assert chase("test", "b.chase").status == 0
 
 
+def test_at_the_table_a_check_that_has_come_up_can_still_be_given_advantage(chase):
+    script = write("a.chase", PLAIN + 'setup: complications "T"\ntable "T"\n1-2: "Cart", check dc 10 acrobatics')
+    assert "rolled 4 17 → success" in chase("play", script, "--log", "a.jsonl", typed="\n1\nadvantage\n4 17\n").out
+    chase("export", "a.jsonl", "-o", "b.chase")
+    assert chase("test", "b.chase").status == 0
+
+
 def test_dice_that_a_turn_did_not_need_leave_it_without_an_option_in_the_export(chase):
     script = write("a.chase", PLAIN + 'every round\noption "Vault": athletics, dc 15')
     chase("play", script, "--log", "a.jsonl", typed="Tor: rolled 2\n")
@@ -190,6 +202,8 @@ def test_dice_that_a_turn_did_not_need_leave_it_without_an_option_in_the_export(
         ("round 1\nSpy: athletics", "needs a DC"),
         ("round 1\nSpy: dc 9 athletics, rolled 23", "a d20 has no face 23"),
         ("pursuer Ox: lead 20", "only prey"),
+        ('table "T"\n1 A cart. DC 10 Dex save or take 1d4 damage.', "check DC 10 Dex save, on failure"),
+        ('table "T"\n1: "Dog", DC 12 Insight, on a failure 1d6 damage', 'put "check" before the roll'),
     ],
 )
 def test_a_mistake(lines, saying):

@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 import chasedsl
+from chasedsl.views.sheet import sheet
 from helpers import chance, exactly, holds, load, refused, told, write
 
 ROUTE = """rules locations
@@ -67,6 +68,7 @@ def test_the_tens_dice_share_one_units_die(dice, pick, count):
         ("hazard jump, stakes 2 damage", "Nell: success", "location 4, hp 9"),
         ("hazard jump, stakes 2 damage", "Nell: failure, drew 1", "location 4, hp 7"),
         ("hazard jump or climb", "Nell: rolled 55", "degree is success"),
+        ("\nHazard: Jump roll", "Nell: rolled 20", "degree is hard success"),
         ("hazard jump", "Nell: climb, rolled 55", "degree is success"),
         ("barrier climb, stakes 2 damage", "Nell: failure", "location 3, hp 7"),
         ("barrier climb, hard", "Nell: rolled 30", "location 4"),
@@ -154,6 +156,13 @@ def test_the_players_see_the_route_only_as_far_as_they_have_come():
     assert "hazard: Jump" not in seen
 
 
+def test_the_sheet_draws_the_route_and_works_out_each_hazard():
+    page = sheet(load(route("hazard jump").replace("no speed roll\n", "")))
+    assert '<li class="stop hazard">' in page
+    assert "<bdi>Nell</bdi>: <b>d100, 40 or under (40%)</b>" in page
+    assert "<bdi>Ghoul</bdi>: <b>d100, 20 or under (20%)</b>" in page
+
+
 def test_a_locations_text_is_read_once():
     assert told(route("\n> Mud."), "prey Bo: mov 8").count("Mud.") == 1
 
@@ -182,8 +191,21 @@ def test_a_locations_text_is_read_once():
         STR 60, CON 55, SIZ 50, DEX 70, Luck 45, DB +1D4, Build 1
         Fighting (Brawl) 50% (25/10), Firearms (Rifle) 45%, Dodge 40%, Climb 85%, Spot Hidden 50%
         """,
+        """
+        *Lesser lamplighter*
+        char. averages rolls
+        | STR | CON | SIZ | DEX | HP | Move | Luck |
+        |---|---|---|---|---|---|---|
+        | 60 | 55 | 50 | 70 | 10 | 9 | 45 |
+        Combat
+        Brawl\t50% (25/10), damage 1D3
+        Dodge\t40% (20/8)
+        Skills: Rifle 45%, Climb
+        85%, Listen 55%, Spot
+        Hidden 50%.
+        """,
     ],
-    ids=["pasted", "typed"],
+    ids=["pasted", "typed", "a table, with tabs and wrapped lines"],
 )
 def test_a_stat_block_is_read_as_it_is(block, folder):
     facts = "mov 9, hp 10, luck 45, brawl 50, rifle 45, dodge 40, climb 85, spot hidden 50, jump 20"
@@ -209,6 +231,7 @@ def test_at_the_table_each_way_past_is_offered_with_its_chance(chase):
         (route() + "setup: lead 6", "at least 8 locations, and has 7"),
         (route("hazard jump, barrier climb"), "not both"),
         (route("jump"), "a hazard, or a barrier"),
+        (route("barrier Hard STR"), '"barrier STR, Hard"'),
         (route("hp 3"), "only a barrier has HP"),
         (route(nell=', starts at "Tree"'), 'did you mean "Three"'),
         (route() + 'round 1\nNell: go to "Sicks"', 'there is no scene "Sicks"'),

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from chasedsl.engine.frame import Frame
 from chasedsl.engine.standing.facts import number_for
 from chasedsl.engine.steps import rolls
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import with_number
-from chasedsl.prep.pieces import Amount, Clause
+from chasedsl.prep.pieces import Amount, Clause, Working
 from chasedsl.rules.amounts import Unworkable, roll_of
 from chasedsl.rules.rolls import Roll
 from chasedsl.text import cited
@@ -27,10 +29,13 @@ def worked_out(frame: Frame, actor: str | None, concerned: str | None, clause: C
     """The dice are those of the actor whom it befalls. The values are those of the one `concerned`, if anyone is."""
     if (amount := clause.amount) is None:
         return clause
-    word, number = clause.word, as_roll(frame, concerned or actor, amount)
+    figure, sign = amount.figure, 1
+    if amount.text.startswith("-") and isinstance(figure, Working):  # the dice are thrown as they are, with no sign
+        figure, sign = figure.parts[1], -1
+    word, number = clause.word, as_roll(frame, concerned or actor, replace(amount, figure=figure))
     if isinstance(number, Roll):
         is_public = word.seen_by == "all" or word in _SEEN_BY_ALL
         number = rolls.side_roll(frame, actor, clause.words, number, str, kind="amount", public=is_public)
     lows = [each for each in (amount.least, None if clause.adds else word.low) if each is not None]
-    number = max([number, *lows])
+    number = max([number * sign, *lows])
     return with_number(clause, number if clause.adds or word.high is None else min(number, word.high))

@@ -8,7 +8,7 @@ from chasedsl.prep.pieces import ENDLESS, Branch, Row, Table
 from chasedsl.prep.words import Effect, ResultWord, Term
 from chasedsl.problems import Source, fault
 from chasedsl.script.blocks.outline import Section
-from chasedsl.script.blocks.skills import split_up
+from chasedsl.script.blocks.skills import check_in, split_up
 from chasedsl.script.blocks.titles import leading_name, sounds_like_a_rule
 from chasedsl.script.clauses.conditions import read_condition
 from chasedsl.script.clauses.reader import Reader
@@ -160,6 +160,7 @@ def _row(reader: Reader, line: Line, first: int, last: int, *, of_results: bool 
         name = before.rstrip(" ,:;(") if is_last_part and before else text
         written = parse_clauses(Source("", "", effect))
         does = effect if written and reader.reads(written.clauses[0]) else reader.hints.for_a_roll(effect)
+        does = f"check {effect}, on failure …" if written and check_in(reader, written.clauses[0]) else does
         does = does or 'one of the effects that "chase rules" lists'
         hint = f"for an effect, write {faces}: {quoted(name)}, {does}"
         hint += f"; for text alone, {faces}: {quoted(text)}"
@@ -200,6 +201,9 @@ def _effect_in(reader: Reader, text: str) -> str:
         line = parse_clauses(Source("", "", part))
         words = line.clauses[0] if line else ()
         runs = (words[at:end] for at in range(len(words)) for end in range(at + 2, min(len(words), at + 4) + 1))
+        ends = (words[at:end] for at in range(len(words)) for end in range(min(len(words), at + 5), at + 2, -1))
+        if roll := next((run for run in ends if check_in(reader, run)), None):
+            return spelt(roll)
         for run in (words, *(run for run in runs if any(token.kind in ("number", "signed", "text") for token in run))):
             word = reader.word_of(run)
             if isinstance(word, Effect | Term) and not (isinstance(word, Term) and word.approach):

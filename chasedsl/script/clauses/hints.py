@@ -13,7 +13,7 @@ from chasedsl.rules.rolls import STATUSES
 from chasedsl.rules.rulebook import Declared, Rulebook, working
 from chasedsl.script.clauses.names import Names
 from chasedsl.script.clauses.vocabulary import Vocabulary, example
-from chasedsl.syntax.lines import Phrase, Token, is_dice, keys_of, place_of, spelt, split_at
+from chasedsl.syntax.lines import Phrase, Token, is_dice, keys_of, place_of, spelt, split_at, words_at
 from chasedsl.syntax.mistakes import misplaced_mark
 from chasedsl.text import cited, is_slip, key, listed, quoted, similar
 
@@ -79,10 +79,8 @@ class Hints:
         """`reads` says whether another phrase would have been understood in this one's place."""
         written, place = spelt(phrase)[:80], place_of(phrase)
         said = f'"{written}" is not a {what} that the rules know'
-        if "save" in keys_of(phrase) and "or" in keys_of(phrase) and what == "clause":
-            return fault(
-                said, place, f"write a saving throw like this: check {spelt(split_at(phrase, 'or')[0])}, on failure …"
-            )
+        if what == "clause" and (hint := self._for_a_check(phrase, reads, where)):
+            return fault(said, place, hint)
         if where == "action" and (hint := self._for_dice(phrase)):
             return fault(said, place, hint)
         if error := misplaced_mark(phrase):
@@ -105,6 +103,8 @@ class Hints:
             if reads(phrase[:cut]) and reads(phrase[cut:]) and what == "clause":
                 hint = f"did you mean {cited(f'{spelt(phrase[:cut])}, {spelt(phrase[cut:])}')}?"
                 return fault("a comma seems to be missing", phrase[cut].place, hint)
+            if reads(others := phrase[:cut] + phrase[cut + 1 :]) and reads(phrase[cut : cut + 1]) and what == "clause":
+                return fault(said, place, f"did you mean {cited(f'{spelt(others)}, {phrase[cut].raw}')}?")
             if names.find(phrase[:cut]) and reads(phrase[cut:]) and what == "clause":
                 name, rest = spelt(phrase[:cut]), spelt(phrase[cut:])
                 hint = f"did you mean {cited(f'{name}: {rest}')}?"
@@ -119,6 +119,16 @@ class Hints:
         is_sure = like and (len(phrase) < 3 or not strange or what != "clause")
         hints = [like, "" if is_sure else _as_text(phrase, names, where), "" if like and what == "clause" else listing]
         return fault(said, place, "; ".join(filter(None, hints)).replace("?;", "?"))
+
+    def _for_a_check(self, phrase: Phrase, reads: Callable[[Phrase], bool], where: str) -> str:
+        keys = keys_of(phrase)
+        if keys[:2] in (("on", "failure"), ("on", "success")):
+            stakes = ', or for what a failed action costs, write "stakes"' * ("stakes" in self.vocabulary.terms)
+            return f'put "check" before the roll that it follows from{stakes}'
+        roll = split_at(phrase, "or")[0] if "or" in keys else phrase if where == "effects" else ()
+        ends = (roll[start:] for start in range(len(roll) - 2) if len(roll) < _LONGEST_GUESS)
+        found = next((each for each in ends if reads((*words_at("check", each[0].place), *each))), None)
+        return f"write a roll like this: check {spelt(found)}, on failure …" if found else ""
 
     def without_a_roll(self, number: str) -> str:
         ways = (form for form in self.vocabulary.forms if type(form.word) is Term and form.word.approach)

@@ -207,7 +207,7 @@ class Reader(Matcher):
     def with_checks_whole(self, phrases: Sequence[Phrase]) -> tuple[Phrase, ...]:
         """With each `on success …` and `on failure …` as part of the check before it."""
         whole, last, has_results = list[Phrase](), -1, False
-        for phrase in phrases:
+        for phrase in (each[:1] + each[2:] if keys_of(each[:2]) == ("on", "a") else each for each in phrases):
             if last >= 0 and result_in(phrase):
                 whole[last] += (*words_at("and", phrase[0].place), *phrase)
                 has_results = True

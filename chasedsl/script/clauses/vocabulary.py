@@ -236,7 +236,11 @@ class Vocabulary:
             return None
         if words[0].key[0] == "-":  # a leading sign covers it all
             figure = Working("-", (0, figure))
-        return figure if isinstance(figure, int) else Amount(figure, text, least if kind == "number" else None)
+        return (
+            figure
+            if isinstance(figure, int)
+            else Amount(figure, re.sub("^[−–]", "-", text), least if kind == "number" else None)
+        )
 
     def _fits(self, parts: Sequence[Part], phrase: Phrase, at: int, names: Names) -> Iterator[tuple[Capture, ...]]:
         if not parts or at == len(phrase):

@@ -8,13 +8,13 @@ from chasedsl_rules.dash.abilities import ABILITIES
 _GAP = r"[\s|:]*"
 _HEADINGS = rf"(?i)\b{_GAP.join(ABILITIES)}\b[\s|:-]*"
 _SCORE = r"([0-9]{1,2})\s*\(\s*[-+]?[0-9]+\s*\)"
-_LISTED = r"[A-Za-z][A-Za-z' ]*? [-+][0-9]+"
+_LISTED = r"[A-Za-z'][A-Za-z'\s]*?\s[-+][0-9]+"
 _ENTRIES = {
     r"\b(?:Hit Points|HP)[\s:]+([0-9]+)": "hp {}",
     r"\bSpeed[\s:]+(?:walk )?([0-9]+) ?f": "speed {}",
     r"\bInitiative[\s:]+([-+][0-9]+)": "initiative {}",
-    r"\bpassive Perception[\s:]+([0-9]+)": "passive perception {}",
-    r"\bCunning Action\b": "cunning action",
+    r"\bpassive\s+Perception[\s:]+([0-9]+)": "passive perception {}",
+    r"\bCunning\s+Action\b": "cunning action",
 }
 
 
@@ -29,7 +29,7 @@ def clauses_in(text: str) -> Iterator[tuple[int, str]]:
     for label, word in (("Saving Throws|Saves", " save"), ("Skills", "")):
         found = re.search(rf"(?im)^\W*(?:{label})[\s:]+({_LISTED}(?:,\s*{_LISTED})*)", text)
         for entry in re.finditer(_LISTED, found[1]) if found else ():
-            name, _, number = entry[0].lower().rpartition(" ")
+            name, _, number = " ".join(entry[0].lower().split()).rpartition(" ")
             yield found.start(1) + entry.start() if found else 0, f"{name[:3] if word else name}{word} {number}"
 
 

@@ -57,8 +57,12 @@ def meet_complication(chase: Chase, actor: str) -> None:
 
 
 def gain_ground(chase: Chase, actor: str, feet: int) -> None:
-    chase.remember(actor, "ground", chase.recall(actor, "ground", 0) + feet or None)
+    chase.change(actor, "extra feet", feet)
     chase.remark(f"{actor} {'gains' if feet >= 0 else 'loses'} {counted(abs(feet), 'foot', 'feet')}.", public=True)
+
+
+def lose_ground(chase: Chase, actor: str, feet: int) -> None:
+    gain_ground(chase, actor, -feet)
 
 
 def dashes_of(chase: Chase, actor: str) -> int | None:
@@ -74,9 +78,9 @@ def move(chase: Chase, actor: str) -> None:
     chase.remember(actor, "dashes", None)
     if dashes is None or not chase.is_running(actor):
         return
-    feet = max(0, chase.value(actor, "speed") * (1 + dashes) + chase.recall(actor, "ground", 0))
-    chase.remember(actor, "ground", None)
-    chase.then(_run, actor, feet, dashes)
+    if extra := chase.value(actor, "extra feet"):
+        chase.set(actor, "extra feet", 0)
+    chase.then(_run, actor, max(0, chase.value(actor, "speed") * (1 + dashes) + extra), dashes)
     for _ in range(dashes):
         chase.then(exhaustion.count_dash, actor)
 

@@ -163,5 +163,5 @@ class Dash(System):
 
 
 def _feet(effects: Effects) -> int:
-    signs = {"gain ground": 1, "lose ground": -1}
+    signs = {"gain ground": 1, "gain feet": 1, "lose ground": -1, "lose feet": -1}
     return sum(signs.get(each.word.name, 0) * each.value for each in effects.clauses if isinstance(each.value, int))

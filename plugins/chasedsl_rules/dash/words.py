@@ -1,6 +1,6 @@
 """What a script can say under `rules dash`."""
 
-from chasedsl.plugin import Flag, Reading, ResultWord, Spellings, StatBlock, Term, Trait, Value, Word
+from chasedsl.plugin import Effect, Flag, Reading, ResultWord, Spellings, StatBlock, Term, Trait, Value, Word
 from chasedsl_rules import bodies
 from chasedsl_rules.dash import exhaustion, pasted, running
 from chasedsl_rules.dash.abilities import ABILITIES, SKILLS, from_score, same_as
@@ -13,7 +13,10 @@ _DAMAGE = (
 _A_SKILL = "A skill's modifier. Unlisted, it is its ability's."
 
 WORDS: tuple[Word, ...] = (
-    *(Trait(f"{name} score", "An ability's score.", forms=[f"{name} {{number}}"], high=30) for name in ABILITIES),
+    *(
+        Trait(f"{name} score", "An ability's score.", forms=[f"{name} {{number}}"], high=30, fixed=True)
+        for name in ABILITIES
+    ),
     *(
         Trait(
             name,
@@ -124,6 +127,9 @@ WORDS: tuple[Word, ...] = (
         seen_by="all",
         change=exhaustion.change,
     ),
+    Value("extra feet", "What the actor's next move gains, or loses.", starts_in=[], quiet=True, seen_by="all"),
+    Effect("gain feet", "The same as `gain ground`.", forms=["gain {number} feet/ft"], do=running.gain_ground),
+    Effect("lose feet", "The same as `lose ground`.", forms=["lose {number} feet/ft"], do=running.lose_ground),
     *bodies.words(
         lambda chase, actor: None,
         "At 0, prey are caught and a pursuer is out. Unwritten, nobody drops.",

@@ -43,8 +43,9 @@ def skill_of(chase: Chase, actor: str) -> Any:
 
 
 def ways(chase: Chase, actor: str) -> Mapping[str, str]:
-    if prey := route.prey_here(chase, actor):
-        return {f"Grab {prey}": ""}
+    """A grab has none: the dodge comes first, and only then is its chance known."""
+    if route.prey_here(chase, actor):
+        return {}
     location = chase.section_of(actor)
     if location and chase.term(actor, "hazard"):
         spare = range(1, min(MOST_EXTRA, chase.actions_left(actor) - 1) + 1)

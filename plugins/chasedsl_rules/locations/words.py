@@ -18,23 +18,8 @@ from chasedsl.plugin import (
 from chasedsl_rules import bodies
 from chasedsl_rules.locations import pasted, route
 from chasedsl_rules.locations.percentile import CRITICAL, DEGREES, EXTREME, FAILURE, FUMBLE, HARD, MOST_EXTRA, REGULAR
+from chasedsl_rules.locations.skills import CHARACTERISTICS, SKILLS
 
-SKILLS = {
-    1: ("locksmith", "anthropology", "archaeology", "medicine", "pilot", "psychoanalysis", "science"),
-    30: ("first aid",),
-    25: ("brawl", "rifle", "spot hidden"),
-    20: ("climb", "jump", "swim", "stealth", "drive auto", "throw", "listen", "library use", "handgun"),
-    15: ("charm", "intimidate"),
-    10: (
-        *("electrical repair", "mechanical repair", "natural world", "navigate", "persuade", "psychology"),
-        *("sleight of hand", "survival", "track"),
-    ),
-    5: ("accounting", "appraise", "disguise", "fast talk", "history", "law", "occult", "ride"),
-    0: ("credit rating", "cthulhu mythos"),
-}
-"""By what each starts at. The first is also the model for a skill that a script adds."""
-
-CHARACTERISTICS = ("str", "con", "siz", "dex", "app", "int", "pow", "edu", "san", "luck")
 _ROLLED = "{skill|characteristic|custom}"
 _EITHER = (_ROLLED, f"{_ROLLED} or {_ROLLED}")
 
@@ -65,7 +50,14 @@ def _extra_dice(kind: str) -> Term:
 
 WORDS: tuple[Word, ...] = (
     *(
-        Trait(name, "A characteristic, rolled like a skill. Default: 50.", group="characteristic", low=0, default=50)
+        Trait(
+            name,
+            "A characteristic, rolled like a skill. Default: 50.",
+            group="characteristic",
+            low=0,
+            default=50,
+            seen_by="side",
+        )
         for name in CHARACTERISTICS
     ),
     *(
@@ -207,6 +199,7 @@ WORDS: tuple[Word, ...] = (
                 "fighting brawl": "brawl",
                 "drive": "drive auto",
             },
+            **{f"{name} roll": name for names in (CHARACTERISTICS, *SKILLS.values()) for name in names},
             **{"shotgun": "rifle", "spot": "spot hidden", "start at": "starts at", "starts in": "starts at"},
             **dict.fromkeys(("location", "locations", "ahead", "check"), ""),
         },
