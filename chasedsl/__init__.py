@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from chasedsl.history.events import Event
     from chasedsl.history.log import Log, read_log, write_log
     from chasedsl.history.state import State, fold
-    from chasedsl.odds import Odds, odds_of
+    from chasedsl.odds import Odds, estimates_of, odds_of
     from chasedsl.problems import ChaseError, Problem
     from chasedsl.script.load import check, load, loads
     from chasedsl.script.scenario import Scenario
@@ -30,6 +30,7 @@ __all__ = [
     "State",
     "__version__",
     "check",
+    "estimates_of",
     "fold",
     "load",
     "loads",

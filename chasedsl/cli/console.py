@@ -6,9 +6,7 @@ import os
 import shutil
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache, partial
+from collections.abc import Iterable
 from typing import Any, TextIO
 
 import click
@@ -84,22 +82,3 @@ def report(problems: Iterable[Problem]) -> None:
         head = click.style(where, bold=True) + click.style(kind, tint, bold=True) + head[len(where + kind) :]
         rest = [click.style(row, tint) if row.strip() and not row.strip(" ^") else row for row in rest]
         write("\n".join([head, *rest]) + "\n", sys.stderr)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """A progress bar on a terminal, from the moment that sampling begins."""
-    with ExitStack() as stack:
-
-        @cache
-        def bar() -> Callable[..., None]:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            progress = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-            return partial(progress.update, progress.add_task("Sampling"))
-
-        def advance(done: int, total: int) -> None:
-            bar()(completed=done, total=total)
-
-        yield advance if sys.stderr.isatty() else None

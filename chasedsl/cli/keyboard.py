@@ -1,13 +1,14 @@
 """Live play's two screens: a terminal, and a pipe."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from chasedsl.cli import console
+from chasedsl.cli.watching import Stopped, watched
 from chasedsl.live.conversation import COMMANDS
 from chasedsl.live.session import Session
-from chasedsl.odds import Progress
+from chasedsl.odds import Odds, last
 from chasedsl.problems import Place, Problem
 from chasedsl.script.suggest import Suggestion, suggestions
 from chasedsl.script.typed import is_typed
@@ -39,9 +40,8 @@ class Piped:
         self.show([line((f"{label}> {typed}", "faint"))])
         return typed if data else None
 
-    def waiting(self, work: Callable[[Progress | None], Iterable[Passage]]) -> Iterable[Passage]:
-        with console.progress_bar() as progress:
-            return work(progress)
+    def watch(self, title: str, estimates: Iterator[Odds]) -> Odds | None:
+        return last(estimates)
 
 
 class Terminal(Piped):
@@ -86,11 +86,11 @@ class Terminal(Piped):
         self.pasted = [] if problems else self.pasted  # the rest of a paste was meant for another prompt
         super().report(problems)
 
-    def waiting(self, work: Callable[[Progress | None], Iterable[Passage]]) -> Iterable[Passage]:
+    def watch(self, title: str, estimates: Iterator[Odds]) -> Odds | None:
         try:
-            return super().waiting(work)
-        except KeyboardInterrupt:
-            return [line(("Stopped.", "faint"))]
+            return watched(title, estimates)
+        except KeyboardInterrupt as stop:
+            return stop.so_far if isinstance(stop, Stopped) else None
 
 
 def completions(session: Session, typed: str) -> list[Suggestion]:

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from chasedsl.cli import common, console
-from chasedsl.odds import odds_of
+from chasedsl.cli.watching import Stopped, watched
+from chasedsl.odds import estimates_of
 from chasedsl.problems import ChaseError, Problem
 from chasedsl.saving import write_file
 from chasedsl.text import inert
@@ -32,8 +33,9 @@ def command(script: Path, output: Path | None, force: bool, after: Path | None, 
     common.check_output(output, "sheet", scenario, force=force)
     carried = common.carried(after, scenario)
     try:
-        with console.progress_bar() as progress:
-            odds = odds_of(scenario, carried=carried, progress=progress)
+        odds = watched(scenario.title, estimates_of(scenario, carried=carried))
+    except Stopped as stop:
+        odds = stop.so_far
     except ChaseError as error:
         odds, first = None, error.problems[0]
         console.report([Problem(f"the sheet has no odds: {first.message}", first.place, first.hint, warning=True)])

@@ -5,11 +5,11 @@ from hashlib import blake2b
 from itertools import count
 
 from chasedsl.engine.frame import Frame
-from chasedsl.engine.prompts import Answerer, ChoicePrompt, RollPrompt, Thrown
-from chasedsl.engine.standing import places
+from chasedsl.engine.prompts import Answerer, ChoiceKind, ChoicePrompt, RollPrompt, Thrown
+from chasedsl.engine.standing import actions, places
 from chasedsl.engine.written import face_of, split_faces, written_throw
 from chasedsl.history.events import Thrower
-from chasedsl.history.state import CHOSEN, DREW, SPARE_FACES
+from chasedsl.history.state import CHOSEN, DREW, PLAN, SPARE_FACES
 from chasedsl.prep import core_words as core
 from chasedsl.prep.pieces import Clause, Written
 from chasedsl.problems import ChaseError, fault
@@ -20,6 +20,28 @@ from chasedsl.text import key
 class Defaults(Answerer):
     def choose(self, prompt: ChoicePrompt) -> int:
         return prompt.default
+
+
+class Planned(Answerer):
+    """Makes the choices that the frame's plan settles. Under best play, that leaves the open ones."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+        self.met: set[ChoiceKind] = set()
+
+    def is_open(self, prompt: ChoicePrompt) -> bool:
+        """An action whose result is written has been played, and its choices with it."""
+        if prompt.kind == "other" or len(prompt.picks) < 2:
+            return False
+        action = None if self.frame.rerolling else actions.action_of(self.frame, prompt.id.actor or "")
+        return not (action and action.written)
+
+    def choose(self, prompt: ChoicePrompt) -> int | None:
+        if not self.is_open(prompt):
+            return prompt.default
+        self.met.add(prompt.kind)
+        plan = self.frame.read(PLAN)
+        return None if plan == "best" else 1 if plan and prompt.kind == "offer" else prompt.default
 
 
 class Seeded(Answerer):

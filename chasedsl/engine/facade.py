@@ -5,12 +5,11 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from chasedsl.engine.frame import AT_THE_TABLE, Frame, Step
-from chasedsl.engine.prompts import ChoicePrompt, Pick
 from chasedsl.engine.standing import actions, facts, places, terms, values
 from chasedsl.engine.standing.facts import holds
-from chasedsl.engine.steps import amounts, attempts, cast, checks, effects, moments, rolls
+from chasedsl.engine.steps import amounts, attempts, cast, checks, effects, moments, offers, rolls
 from chasedsl.history import events as e
-from chasedsl.history.state import ACTING, CHECK, ENDED, OPTION, ROUND, SETTLED, SIDES_TURNS, THIS_ROLL, UNROLLED
+from chasedsl.history.state import ACTING, CHECK, OPTION, PLAN, ROUND, SETTLED, SIDES_TURNS, THIS_ROLL, UNROLLED
 from chasedsl.prep import core_words as core
 from chasedsl.prep.pieces import Action, Aloud, Amount, Block, Clause, Criterion, Effects, Option, Row, Who
 from chasedsl.prep.words import Value
@@ -19,7 +18,7 @@ from chasedsl.rules.chase import Chase, Owner, T
 from chasedsl.rules.dice import Handful
 from chasedsl.rules.rolls import Held, Modifier, Prospects, Roll, Sum
 from chasedsl.script.scenario import Scenario
-from chasedsl.text import did_you_mean, key, quoted
+from chasedsl.text import did_you_mean, key
 
 
 class Facade(Chase):
@@ -77,6 +76,10 @@ class Facade(Chase):
         return self._frame.rerolling
 
     @property
+    def as_written(self) -> bool:
+        return not (self._frame.rerolling or self._frame.read(PLAN))
+
+    @property
     def narrating(self) -> bool:
         return self._frame.telling
 
@@ -99,6 +102,9 @@ class Facade(Chase):
 
     def running(self, role: str | None = None) -> list[str]:
         return self._frame.running(role)
+
+    def is_last(self, actor: str) -> bool:
+        return self._frame.is_last(actor)
 
     def opponents(self, actor: str) -> Sequence[str]:
         return self.scenario.rules.system.opponents(self, actor)
@@ -227,7 +233,7 @@ class Facade(Chase):
         return values.this_roll(self._frame, actor) or {}
 
     def option(self, actor: str, default: Option | None = None) -> Option | None:
-        return self.taken(actor) or attempts.pick_option(self._frame, actor, default)
+        return self.taken(actor) or attempts.pick_early(self._frame, actor, default)
 
     def taken(self, actor: str) -> Option | None:
         return terms.resolver_of(self.scenario).options.get(self._frame.read(OPTION)) if self.acting == actor else None
@@ -390,18 +396,7 @@ class Facade(Chase):
         self, actor: str, question: str, answers: Sequence[str] | Mapping[str, str], default: str | None = None
     ) -> str:
         self._check_actor(actor)
-        frame, labels = self._frame, list(answers)
-        if (default is not None and default not in labels) or not labels:
-            raise ValueError(f"the default must be one of the answers, {labels}")
-        id = frame.prompt_id(actor, question)
-        if not id.round or frame.slots.get(ENDED):
-            raise ValueError("the GM can be asked only during a round")
-        own = answers if isinstance(answers, Mapping) and id.nth == 1 else {}
-        picks = tuple(Pick(each, own.get(each) or f"chose {quoted(each)} to {quoted(question)}") for each in labels)
-        marked = labels.index(default or labels[0])
-        answer = labels[frame.choose(ChoicePrompt(id, picks, marked, self.action(actor), isinstance(answers, Mapping)))]
-        frame.emit(e.ChoiceMade(id, answer))
-        return answer
+        return offers.ask(self._frame, actor, question, answers, default)
 
     def say(self, text: str) -> None:
         self._frame.emit(e.TextSaid(text, "say", seen_by="all"))

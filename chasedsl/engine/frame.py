@@ -55,6 +55,8 @@ class Frame:
         self.others: tuple[Answerer, ...] = ()
         """Those who are asked what the `script` leaves open."""
         self.rerolling = self.forgiving = False
+        self.weighing = False
+        """Whether this is for the odds, in which spending is a choice like any other."""
         self.slots: dict[Slot, Any] = {}
         self.asked: Counter[tuple[Any, ...]] = Counter()
         """How often each roll and question has come in this round."""
@@ -100,11 +102,18 @@ class Frame:
         return self.read(("status", actor, "")) or "waiting"
 
     def is_running(self, actor: str) -> bool:
-        return not self.read(OVER) and self.read(("status", actor, "")) == "running"
+        return not self.read(OVER) and bool(self.read(("running", actor, "")))
 
     def running(self, role: str | None = None) -> list[str]:
         names = self.scenario.sides[role] if role else self.scenario.cast
-        return [name for name in names if self.read(("status", name, "")) == "running"]
+        return [name for name in names if self.read(("running", name, ""))]
+
+    def is_last(self, actor: str) -> bool:
+        """Whether nobody else on the actor's side is running. Odds that take the prey one by one say so themselves."""
+        if self.weighing and (told := self.read(last_slot(actor))) is not None:
+            return bool(told)
+        side = self.scenario.sides[self.scenario.cast[actor]]
+        return not any(self.read(("running", name, "")) for name in side if name != actor)
 
     def worked_out(self, function: Callable[..., T], *args: Any) -> T:
         """`function(*args)`, which only reads. It is not called again while what it read stays the same."""
@@ -223,6 +232,10 @@ class Frame:
         if not (self.forgiving or self.rerolling):
             raise error
         self.misfits += error.problems
+
+
+def last_slot(actor: str) -> Slot:
+    return ("flow", actor, "is last")
 
 
 def occasions(event: Event) -> tuple[tuple[Any, ...], ...]:

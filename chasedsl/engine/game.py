@@ -32,9 +32,10 @@ def new_frame(scenario: Scenario, *, telling: bool, rerolling: bool = False) -> 
 
 
 def frame_like(frame: Frame) -> Frame:
-    """One at the same point of the same chase, which nobody is telling."""
+    """One at the same point of the same chase, for the odds."""
     other = new_frame(frame.scenario, telling=False, rerolling=frame.rerolling)
     other.slots, other.record, other.forgiving = dict(frame.slots), frame.record, frame.forgiving
+    other.weighing = True
     return other
 
 

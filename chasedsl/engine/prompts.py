@@ -1,5 +1,7 @@
 """What the rules ask. Whoever answers decides what a run is: a replay, a seeded game, live play or the odds."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from chasedsl.history.events import PromptId, RollKind, Thrower
@@ -8,6 +10,9 @@ from chasedsl.rules.dice import Throw
 from chasedsl.rules.rolls import Roll
 
 OPTION_QUESTION = "Which option?"
+YES, NO = "Yes", "No"
+ChoiceKind = Literal["option", "offer", "other"]
+Plan = Literal["plain", "all out", "best"]
 
 
 class RollPrompt(Struct, frozen=True):
@@ -42,19 +47,24 @@ class Pick(Struct, frozen=True):
     clause: str
     option: Option | None = None
 
+    @property
+    def is_prepared(self) -> bool:
+        return self.clause.startswith("option ")
+
 
 class ChoicePrompt(Struct, frozen=True):
-    """Its id has the question as its purpose. `line` is the action that could answer it."""
+    """Its id has the question as its purpose. `line` is the action that could answer it. An offer has no, then yes."""
 
     id: PromptId
     picks: tuple[Pick, ...]
     default: int = 0
     line: Action | None = None
     has_own_words: bool = False
+    kind: ChoiceKind = "other"
 
     @property
     def is_option(self) -> bool:
-        return self.id.purpose == OPTION_QUESTION
+        return self.kind == "option"
 
 
 Prompt = RollPrompt | ChoicePrompt

@@ -41,9 +41,22 @@ OVER: Slot = ("flow", None, "over")
 ENDED: Slot = ("flow", None, "ended")
 THIS_ROLL: Slot = ("roll", None, "")
 LAST_TO_ACT: Slot = ("shown", None, "last to act")
+PLAN: Slot = ("flow", None, "plan")
+"""For the odds: how open choices are made, unless that is plainly."""
+
+
+def _status(actor: str, status: str) -> Writes:
+    # Most rules ask only whether someone is running, and so need not tell the caught from the escaped.
+    return (("status", actor, ""), status), (("running", actor, ""), status == "running" or None)
+
+
+def _terms(actor: str | None, terms: tuple[e.Applied, ...]) -> Writes:
+    # A term that has never been an effect need not be looked for among anybody's.
+    return (("terms", actor, ""), terms or None), *((("ever", None, each.name), True) for each in terms)
+
 
 _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
-    e.ActorJoined: lambda it, _: ((("role", it.actor, ""), it.role), (("status", it.actor, ""), "running")),
+    e.ActorJoined: lambda it, _: ((("role", it.actor, ""), it.role), *_status(it.actor, "running")),
     e.RoundStarted: lambda it, _: (
         (ROUND, it.round),
         (BLOCKS, tuple(spot.block for spot in it.places)),
@@ -70,8 +83,8 @@ _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
     e.TokenHanded: lambda it, _: ((("token", None, it.token), it.to),),
     e.ConditionGained: lambda it, _: ((("has", it.actor, key(it.name)), it.name),),
     e.ConditionLost: lambda it, _: ((("has", it.actor, key(it.name)), None),),
-    e.TermsChanged: lambda it, _: ((("terms", it.actor, ""), it.terms or None),),
-    e.StatusChanged: lambda it, _: ((("status", it.actor, ""), it.status),),
+    e.TermsChanged: lambda it, _: _terms(it.actor, it.terms),
+    e.StatusChanged: lambda it, _: _status(it.actor, it.status),
     e.Remembered: lambda it, _: ((("kept", it.actor, it.name), it.value),),
     e.FlowChanged: lambda it, _: ((("flow", it.actor, it.name), it.value),),
     e.ChaseEnded: lambda it, _: ((OVER, True), (ENDED, True), (BLOCKS, None), (ADDED, None), (CHECKS, None)),

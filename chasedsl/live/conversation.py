@@ -1,7 +1,7 @@
 """The conversation with the GM, at a terminal or through a pipe."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from chasedsl.history.commands import Declare, Fix, Given, GoFirst, Move, Redo, Undo
@@ -10,7 +10,7 @@ from chasedsl.live.journal import NotSaved
 from chasedsl.live.reading import moves_for, moves_to_fix
 from chasedsl.live.session import Session
 from chasedsl.live.view import table_view
-from chasedsl.odds import Progress, odds_from
+from chasedsl.odds import Odds, estimates_from
 from chasedsl.problems import ChaseError, Problem, fault
 from chasedsl.text import cited, key, listed, nearest
 from chasedsl.views.odds import odds_lines
@@ -19,6 +19,7 @@ from chasedsl.views.panel import label, panel, status
 from chasedsl.views.table import TableView
 from chasedsl.views.transcript import Story
 
+_ODDS = "The odds from here"
 COMMANDS = ("undo", "redo", "history", "fix", "status", "odds", "help", "quit")
 _COMMAND = re.compile(r"(undo|redo)(?: ([0-9]{1,6}))?|status(?: players)?|history|odds|help|\?|quit|exit")
 _FIX = re.compile(r"fix(?:\s+#?([0-9]{1,6})\b[\s:,]*(.*))?", re.IGNORECASE | re.DOTALL)
@@ -32,7 +33,8 @@ class Screen(Protocol):
     def ask(self, panel: list[Passage], label: str) -> str | None:
         """The next answer, or None when there are no more."""
 
-    def waiting(self, work: Callable[[Progress | None], Iterable[Passage]]) -> Iterable[Passage]: ...
+    def watch(self, title: str, estimates: Iterator[Odds]) -> Odds | None:
+        """The last one that the GM waits for."""
 
 
 class Conversation:
@@ -82,14 +84,11 @@ class Conversation:
     def _page(self, name: str, view: TableView) -> Iterable[Passage]:
         session = self.session
         if name == "odds":
-            return [GAP, *self.screen.waiting(self._odds)]
+            odds = self.screen.watch(_ODDS, estimates_from(session.game.to_weigh()))
+            return [GAP, *(odds_lines(_ODDS, odds, brief=True) if odds else [line(("Stopped.", "faint"))])]
         if name.startswith("status"):
             return status(view if name == "status" else table_view(session.game, "players"))
         return history_lines(session.sitting) if name == "history" else help_lines(session.game.now)
-
-    def _odds(self, progress: Progress | None) -> Iterable[Passage]:
-        game = self.session.game
-        return list(odds_lines("The odds from here", odds_from(game.to_weigh(), progress=progress), brief=True))
 
     def _give(self, typed: str, *commands: Move | Undo | Redo | Fix) -> None:
         self.session.give(Given(commands, self.session.game.now.id, typed))

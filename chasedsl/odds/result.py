@@ -7,18 +7,22 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from chasedsl.engine.game import Game
-from chasedsl.history.events import Event, ValueChanged
+from chasedsl.engine.prompts import YES, Plan
+from chasedsl.history.events import ChoiceMade, DiceRolled, Event, OptionTaken, ValueChanged
 from chasedsl.prep.words import Value
 from chasedsl.script.scenario import Scenario
 
 OUTCOMES = ("caught", "escaped", "undecided")
-Tally = tuple[tuple[tuple[str | None, str], float], ...]
+Counted = tuple[str, str | None, str]
+"""The field of `Odds` that it goes to, the actor, and what it is."""
+Tally = tuple[tuple[Counted, float], ...]
 
 
 class Odds(Struct, frozen=True, omit_defaults=True):
     """`caught[n]` is the chance that exactly n prey are caught, and `rounds[n]` that the chase lasts n rounds.
 
     `expected` is what each actor can expect of damage and the like. `margin` holds 95 times in 100 for each chance.
+    `rolls` and `takes` are how often in a chase each actor makes each roll, and takes each option or offer.
     """
 
     method: Literal["exact", "sampled"]
@@ -28,13 +32,40 @@ class Odds(Struct, frozen=True, omit_defaults=True):
     rounds: dict[int, float]
     expected: dict[str, dict[str, float]]
     choices: str
+    rolls: dict[str, dict[str, float]]
+    takes: dict[str, dict[str, float]]
     samples: int | None = None
     margin: float | None = None
+    all_out: "Odds | None" = None
+    best: "Odds | None" = None
+    never_taken: list[str] | None = None
+    remark: str = ""
+
+    @property
+    def plans(self) -> "dict[Plan, Odds]":
+        found: dict[Plan, Odds | None] = {"plain": self, "all out": self.all_out, "best": self.best}
+        return {plan: odds for plan, odds in found.items() if odds}
+
+    def under(self, plan: Plan) -> "Odds":
+        """With nothing to spend, to go all out is to play plainly."""
+        return self.plans.get(plan, self)
 
 
 def tally_of(events: Iterable[Event], tallied: set[str]) -> Tally:
-    changes = (event for event in events if type(event) is ValueChanged)
-    return tuple(((each.actor, each.name), each.by) for each in changes if each.name in tallied and each.by > 0)
+    found: list[tuple[Counted, float]] = []
+    for event in events:
+        if type(event) is ValueChanged:
+            if event.name in tallied and event.by > 0:
+                found.append((("expected", event.actor, event.name), event.by))
+        elif type(event) is DiceRolled:
+            if event.kind == "action" and event.prompt:
+                uses = str(dict(event.facts).get("uses") or "").title()
+                found.append((("rolls", event.actor, f"{uses} ({event.says})" if uses else event.says), 1))
+        elif type(event) is OptionTaken:
+            found.append((("takes", event.actor, event.name), 1))
+        elif type(event) is ChoiceMade and event.answer == YES:
+            found.append((("takes", event.prompt.actor, event.prompt.purpose), 1))
+    return tuple(found)
 
 
 def tallied_values(scenario: Scenario) -> set[str]:
@@ -51,8 +82,10 @@ class Count:
         self.actors = {name: dict.fromkeys(OUTCOMES, 0.0) for name in self.prey}
         self.caught = [0.0] * (len(self.prey) + 1)
         self.rounds: dict[int, float] = defaultdict(float)
-        self.tally: dict[tuple[str | None, str], float] = defaultdict(float)
-        self.so_far = tally_of(game.events, tallied_values(self.scenario))
+        self.tally: dict[Counted, float] = defaultdict(float)
+        self.so_far = [
+            each for each in tally_of(game.events, tallied_values(self.scenario)) if each[0][0] == "expected"
+        ]
 
     def add(self, statuses: list[Any], rounds: int, weight: float) -> None:
         self.weight += weight
@@ -65,13 +98,18 @@ class Count:
         for what, amount in tally:
             self.tally[what] += amount * weight
 
+    def _tallied(self, field: str) -> dict[str, dict[str, float]]:
+        amounts = defaultdict(float, {what: amount / self.weight for what, amount in self.tally.items()})
+        for what, amount in self.so_far:
+            amounts[what] += amount
+        found: dict[str, dict[str, float]] = {name: {} for name in self.scenario.cast}
+        for (kind, actor, name), amount in sorted(amounts.items(), key=lambda each: each[0][2]):
+            if kind == field and amount > 1e-13:
+                found.setdefault(actor or "everyone", {})[name] = amount
+        return {name: each for name, each in found.items() if each}
+
     def odds(self, samples: int | None = None) -> Odds:
         total = self.weight
-        self.add_tally(self.so_far, total)
-        expected: dict[str, dict[str, float]] = {name: {} for name in self.scenario.cast}
-        for (actor, name), amount in sorted(self.tally.items(), key=lambda each: each[0][1]):
-            if amount:
-                expected.setdefault(actor or "everyone", {})[name] = amount / total
         return Odds(
             "sampled" if samples else "exact",
             {
@@ -81,8 +119,10 @@ class Count:
             sum(rounds * weight for rounds, weight in self.rounds.items()) / total,
             [weight / total for weight in self.caught],
             {rounds: weight / total for rounds, weight in sorted(self.rounds.items())},
-            {name: found for name, found in expected.items() if found},
+            self._tallied("expected"),
             self.scenario.rules.system.choices,
+            self._tallied("rolls"),
+            self._tallied("takes"),
             samples,
             1.96 * (0.25 / samples) ** 0.5 if samples else None,
         )

@@ -29,7 +29,7 @@ class Mark(Phrased, kw_only=True, frozen=True, eq=False):
 
 
 def _check_balance(value: Any) -> str | None:
-    low, high = value[-2:]
+    low, high = value[2:4]
     return None if 0 <= low <= high <= 100 else "a balance goes from the lower percentage to the higher, up to 100%"
 
 
@@ -60,8 +60,11 @@ PLAYERS = Term(
 OPEN_ROLLS = Term("public enemy rolls", "The players see the other side's sums too.", where=["setup"], fixed=True)
 BALANCE = Mark(
     "balance",
-    "The odds that `chase test` holds the encounter to.",
-    forms=["balance {actor} (caught|escaped|undecided) {percent} to {percent}"],
+    "The odds that `chase test` holds the encounter to, in plain play unless it says otherwise.",
+    forms=[
+        f"balance {{actor}} (caught|escaped|undecided) {{percent}} to {{percent}}{plan}"
+        for plan in ("", " (all out|best play)")
+    ],
     where=["setup"],
     check=_check_balance,
 )

@@ -19,7 +19,7 @@ ANYWHERE = ("setup", "actor", "round", "option", "action")
 
 
 _FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    **dict.fromkeys(("name", "help", "plainly", "group", "of"), (lambda it: isinstance(it, str), "text")),
+    **dict.fromkeys(("name", "help", "plainly", "group", "of", "spends"), (lambda it: isinstance(it, str), "text")),
     **dict.fromkeys(
         ("check", "change", "do", "read", "holds", "pasted"), (lambda it: it is None or callable(it), "a function")
     ),
@@ -94,10 +94,12 @@ class Term(Phrased, kw_only=True, frozen=True, eq=False):
     `common`: as an effect without `for`, it is for everyone from then on.
     `brief`: as an effect it holds for this round.
     `late`: it moves only the roll's `plus`, so it can still count in `on would fail`.
+    `spends`: the value that pays for it, so that the odds know it as something to spend on a roll.
     `default` may be a function of the chase and the actor.
     """
 
     default: Any = None
+    spends: str = ""
     brief: bool = False
     late: bool = False
     of_roll: bool = False

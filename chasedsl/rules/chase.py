@@ -81,6 +81,11 @@ class Chase(ABC):
 
     @property
     @abstractmethod
+    def as_written(self) -> bool:
+        """False while the odds roll written results again or choose for the actors, so a written plan may not fit."""
+
+    @property
+    @abstractmethod
     def narrating(self) -> bool:
         """False while the odds are worked out. A rule need not ask: see `tell`."""
 
@@ -109,6 +114,10 @@ class Chase(ABC):
     @abstractmethod
     def running(self, role: str | None = None) -> list[str]:
         """Those of them who are still running."""
+
+    @abstractmethod
+    def is_last(self, actor: str) -> bool:
+        """Whether nobody else on the actor's side is running. The odds are faster with this than with `running`."""
 
     @abstractmethod
     def opponents(self, actor: str) -> Sequence[str]:

@@ -25,7 +25,7 @@ class System:
     """The game's own names, which a `rules` line may give in place of the system's."""
     reminder: Sequence[str] = ()
     """The rules in a few lines, for the printed sheet."""
-    choices: str = "an actor with options takes the one with the most expected progress"
+    choices: str = "an actor with options takes the one with the most expected progress, counting no more than it needs"
     """How `best_option` chooses, for the odds to say."""
     starter: str = ""
     """The commented script that `chase new` writes."""
@@ -92,9 +92,13 @@ class System:
         """
         return {}
 
+    def enough(self, chase: Chase, actor: str) -> int | None:
+        """The progress that would decide things for the actor now, if any would. More than that is worth no more."""
+
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
         """The option that an actor takes when nobody chooses for it."""
-        return max(options, key=lambda option: round(chase.prospects(actor, option).progress, 9))
+        enough = self.enough(chase, actor)
+        return max(options, key=lambda option: chase.prospects(actor, option).progress_up_to(enough))
 
     def begin_turn(self, chase: Chase, actor: str) -> None:
         """The action's effects have played, and the actor is about to roll, pass or lose its action."""

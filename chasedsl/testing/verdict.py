@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from chasedsl.engine.play import play
 from chasedsl.odds import odds_of
+from chasedsl.odds.aim import balances
 from chasedsl.odds.audit import audit
 from chasedsl.problems import ChaseError, Problem, fault, file_fault
 from chasedsl.rules.plugins import Plugin
@@ -17,7 +18,7 @@ from chasedsl.script.scenario import Scenario
 from chasedsl.syntax.files import read_source
 from chasedsl.testing.differences import first_change, first_difference
 from chasedsl.text import counted
-from chasedsl.views.odds import percent
+from chasedsl.views.odds import PLANS, percent
 from chasedsl.views.transcript import transcript
 
 SNAPSHOT_SEED = 1
@@ -83,12 +84,15 @@ def _read(kept: Path) -> str:
 
 
 def _balance(scenario: Scenario) -> Iterator[Problem]:
-    answer = odds_of(scenario) if scenario.mentions.balances else None
-    for clause in scenario.mentions.balances:
-        assert answer
-        name, outcome, low, high = clause.value
-        chance, leeway = answer.actors[name][outcome], answer.margin or 1e-9
-        if not low / 100 - leeway <= chance <= high / 100 + leeway:
-            found = percent(chance) + (f", give or take {answer.margin * 100:.1f} points" if answer.margin else "")
-            message = f"expected {name} {outcome} {low:g}% to {high:g}% of the time, but it is {found}"
-            yield Problem(message, clause.place, "chase odds --vary finds a number that gives the chance you want")
+    aims = list(balances(scenario))
+    odds = odds_of(scenario, best=any(aim.plan == "best" for _, aim in aims)) if aims else None
+    for clause, aim in aims:
+        assert odds
+        if aim.plan == "all out" and odds.remark:
+            yield Problem(odds.remark, clause.place)
+        elif not aim.is_met(odds):
+            margin, plan = odds.under(aim.plan).margin, "" if aim.plan == "plain" else f" ({PLANS[aim.plan]})"
+            found = percent(aim.chance(odds)) + (f", give or take {margin * 100:.1f} points" if margin else "")
+            wanted = f"{aim.actor} {aim.outcome} {aim.low:g}% to {aim.high:g}% of the time{plan}"
+            hint = "chase odds with --vary and --aim finds a number that gives the chance you want"
+            yield Problem(f"expected {wanted}, but it is {found}", clause.place, hint)

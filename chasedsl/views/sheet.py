@@ -24,7 +24,7 @@ from chasedsl.rules.rulebook import blaming
 from chasedsl.script.clauses.vocabulary import CUSTOM
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import inert, key, listed
-from chasedsl.views.odds import length_bands, method, percent
+from chasedsl.views.odds import assumptions, length_bands, method, percent
 from chasedsl.views.plain import Plain, sentence, subject
 from chasedsl.views.reference import help_of, spellings
 
@@ -111,6 +111,7 @@ def sheet(scenario: Scenario, odds: Odds | None = None, carried: Sequence[Carrie
         shared_blanks=[(name, game.chase.value(None, name)) for name in _custom(scenario, shared=True)],
         variants=list(_variants(scenario)),
         odds=odds,
+        assumed=" ".join(assumptions(odds)) if odds else "",
         method=method([odds]) if odds else "",
         lengths=length_bands(odds) if odds else [],
         percent=percent,

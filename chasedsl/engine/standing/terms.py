@@ -38,6 +38,7 @@ class Resolver:
         lines = (line for line in scenario.every_round.opening if isinstance(line, Effects))
         self.of_every_round = {clause.place for line in lines for clause in line.clauses}
         self.of_roll = {name for name, word in scenario.vocabulary.terms.items() if word.of_roll}
+        self.spendable = [word for word in scenario.vocabulary.terms.values() if word.spends]
         self._worked: dict[tuple[str, int], Clause] = {}
         self._wide: dict[tuple[str | None, str], tuple[Held, ...]] = {}
 
@@ -72,8 +73,9 @@ class Resolver:
         wide = self._wide.get((actor, name))
         if wide is None:
             wide = self._wide[actor, name] = _uncancelled(self._wide_terms(actor, name))
-        own = frame.read(("terms", actor, ""))
-        common = frame.read(("terms", None, "")) if actor else None
+        is_effect = frame.read(("ever", None, name))
+        own = frame.read(("terms", actor, "")) if is_effect else None
+        common = frame.read(("terms", None, "")) if is_effect and actor else None
         is_changing = name in self.changing
         check = check_under_way(frame, actor) if is_changing or own or name in self.of_roll else None
         if not (own or common or is_changing or check):

@@ -1,5 +1,6 @@
 """An action's roll: choosing an option, putting the dice together, and judging them. Also the same in thought only."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
@@ -14,7 +15,7 @@ from chasedsl.engine.standing.terms import apply_term, held, resolver_of, roll_t
 from chasedsl.engine.standing.values import nearest
 from chasedsl.engine.steps import amounts, checks, moments, offers, rolls
 from chasedsl.history.events import ActionEnded, ActionStarted, Applied, DiceRolled, OptionTaken
-from chasedsl.history.state import ROLLING, SPARE_FACES, UNROLLED, WAVERING
+from chasedsl.history.state import PLAN, ROLLING, SPARE_FACES, UNROLLED, WAVERING, Slot
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import is_gain
 from chasedsl.prep.pieces import Clause, Option
@@ -44,6 +45,8 @@ def pick_option(frame: Frame, actor: str, default: Option | None = None) -> Opti
     options = options_for(frame, actor)
     if action and action.option and (named := _named_option(frame, actor, action.option, options)):
         return named
+    if _is_at_best(frame) and (early := frame.read(_early_slot(actor))):
+        return resolver_of(frame.scenario).options.get(early)
     system = frame.scenario.rules.system
     ways = [_way(frame, *each) for each in system.ways(frame.chase, actor).items()]
     if not options and not ways:
@@ -52,7 +55,29 @@ def pick_option(frame: Frame, actor: str, default: Option | None = None) -> Opti
     picks = [*ways, *(Pick(option.name, f"option {quoted(option.name)}", option) for option in options)]
     picks += [] if default or any(pick.option is None for pick in ways) else [Pick("none of these", "no option")]
     marked = [pick.option for pick in picks].index(default)
-    return picks[frame.choose(ChoicePrompt(frame.prompt_id(actor, OPTION_QUESTION), tuple(picks), marked))].option
+    prompt = ChoicePrompt(frame.prompt_id(actor, OPTION_QUESTION), tuple(picks), marked, kind="option")
+    return picks[frame.choose(prompt)].option
+
+
+def _is_at_best(frame: Frame) -> bool:
+    return frame.weighing and frame.read(PLAN) == "best"
+
+
+def _early_slot(actor: str) -> Slot:
+    return ("flow", actor, "picked early")
+
+
+def pick_early(frame: Frame, actor: str, default: Option | None) -> Option | None:
+    """For a rule that must know before the action. Best play is held to its answer, as a table is."""
+    option = pick_option(frame, actor, default)
+    if option and _is_at_best(frame):
+        frame.flow(_early_slot(actor), option.place.id)
+    return option
+
+
+def forget_early_pick(frame: Frame, actor: str) -> None:
+    if _is_at_best(frame) and frame.read(_early_slot(actor)):
+        frame.flow(_early_slot(actor), None)
 
 
 def _way(frame: Frame, name: str, terms: str) -> Pick:
@@ -77,6 +102,8 @@ def _named_option(frame: Frame, actor: str, clause: Clause, options: Sequence[Op
 def before_roll(frame: Frame, actor: str) -> None:
     if not frame.is_running(actor):
         return
+    if frame.weighing:
+        offers.offer_spending(frame, actor)
     moments.come(frame, ("roll",), actor)
     if not frame.queued:
         _put_together(frame, actor)
@@ -206,12 +233,12 @@ def prospects(frame: Frame, actor: str, option: Option | None) -> Prospects:
 
 def chances(frame: Frame, actor: str, roll: Roll) -> Prospects:
     """The dice that plugins roll on the way to a result count too."""
-    success = progress = 0.0
+    success, gains = 0.0, defaultdict[int, float](float)
     for throw, chance in roll.dice.throws():
         for result, share in _results(frame, actor, roll, throw.but(score=throw.score + roll.plus)):
             success += chance * share * result.success
-            progress += chance * share * result.progress
-    return Prospects(roll, success, progress)
+            gains[result.progress] += chance * share
+    return Prospects(roll, success, sum(gain * chance for gain, chance in gains.items()), tuple(gains.items()))
 
 
 def _results(frame: Frame, actor: str, roll: Roll, throw: Throw) -> list[tuple[Result, float]]:

@@ -55,8 +55,8 @@ def finish(frame: Frame, actor: str, status: str, says: str) -> bool:
     frame.emit(StatusChanged(actor, outcome.status, outcome.says, seen_by="all"))
     if role == "prey":
         chase.moment(outcome.status, actor)
-    if not frame.over and not any(frame.status(other) == "running" for other in frame.scenario.sides[role]):
-        for prey in frame.running("prey"):
+    if not frame.over and frame.is_last(actor):
+        for prey in frame.running("prey") if role == "pursuer" else ():
             finish(frame, prey, "escaped", f"{prey} escapes: nobody is left to give chase.")
         if not frame.over:
             frame.flow(OVER, True)

@@ -1,26 +1,61 @@
-"""The script's own questions: whether to take an offer, and which ally."""
+"""Questions: a rule's own, whether to take an offer, whether to spend, and which ally."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from chasedsl.engine.frame import Frame
+from chasedsl.engine.prompts import NO, YES, ChoiceKind, ChoicePrompt, Pick
+from chasedsl.engine.standing.actions import action_of
 from chasedsl.engine.standing.facts import members
+from chasedsl.engine.standing.terms import apply_term, held, resolver_of
+from chasedsl.history.events import ChoiceMade
 from chasedsl.history.state import ENDED, FOLLOWING
 from chasedsl.prep.pieces import Who
+from chasedsl.text import quoted
 
 WHICH_ALLY = "Which ally?"
-YES, NO = "Yes", "No"
 
 
-def _answer(frame: Frame, actor: str, question: str, answers: Sequence[str], default: str) -> str:
-    """Outside a round there is no action to write an answer on."""
-    is_in_round = frame.read(FOLLOWING) and not frame.read(ENDED)
-    return frame.chase.choose(actor, question, answers, default) if is_in_round else default
+def ask(
+    frame: Frame,
+    actor: str,
+    question: str,
+    answers: Sequence[str] | Mapping[str, str],
+    default: str | None,
+    kind: ChoiceKind = "other",
+) -> str:
+    labels = list(answers)
+    if (default is not None and default not in labels) or not labels:
+        raise ValueError(f"the default must be one of the answers, {labels}")
+    id = frame.prompt_id(actor, question)
+    if not id.round or frame.slots.get(ENDED):
+        raise ValueError("the GM can be asked only during a round")
+    own = answers if isinstance(answers, Mapping) and id.nth == 1 else {}
+    picks = tuple(Pick(each, own.get(each) or f"chose {quoted(each)} to {quoted(question)}") for each in labels)
+    marked, line = labels.index(default or labels[0]), action_of(frame, actor)
+    answer = labels[frame.choose(ChoicePrompt(id, picks, marked, line, isinstance(answers, Mapping), kind))]
+    frame.emit(ChoiceMade(id, answer))
+    return answer
+
+
+def _is_in_round(frame: Frame) -> bool:
+    """Outside one, there is no action to write an answer on."""
+    return bool(frame.read(FOLLOWING) and not frame.read(ENDED))
 
 
 def accepts(frame: Frame, actor: str, question: str) -> bool:
-    answer = _answer(frame, actor, question, (NO, YES), NO)
+    answer = ask(frame, actor, question, (NO, YES), NO, "offer") if _is_in_round(frame) else NO
     frame.chase.remark(f"{question} {actor} says {answer.lower()}.")
     return answer == YES
+
+
+def offer_spending(frame: Frame, actor: str) -> None:
+    """At the table a player says so unasked. What the script says of it, for or against, stands."""
+    for word in resolver_of(frame.scenario).spendable:
+        if frame.chase.value(actor, word.spends) and not held(frame, actor, word.name):
+            id = frame.prompt_id(actor, word.name)
+            if frame.choose(ChoicePrompt(id, (Pick(NO, ""), Pick(YES, word.name)), kind="offer")):
+                frame.emit(ChoiceMade(id, YES))
+                apply_term(frame, actor, frame.scenario.improvise(word.name).clauses[0])
 
 
 def whom(frame: Frame, who: Who, actor: str | None) -> Sequence[str]:
@@ -28,4 +63,5 @@ def whom(frame: Frame, who: Who, actor: str | None) -> Sequence[str]:
     group = members(frame, who, actor)
     if who.group != "ally" or len(group) < 2 or actor is None:
         return group
-    return (_answer(frame, actor, WHICH_ALLY, group, frame.scenario.rules.system.hindmost(frame.chase, group)),)
+    hindmost = frame.scenario.rules.system.hindmost(frame.chase, group)
+    return (ask(frame, actor, WHICH_ALLY, group, hindmost) if _is_in_round(frame) else hindmost,)

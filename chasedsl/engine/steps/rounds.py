@@ -73,8 +73,16 @@ def advance(frame: Frame, actor: None) -> None:
 def _run_out_of_time(frame: Frame, actor: None, rounds: int, fate: str | None) -> None:
     if fate:
         frame.chase.remark(f"Time is up after {counted(rounds, 'round')}.", public=True)
-        for prey in frame.running("prey"):
-            cast.finish(frame, prey, fate, "")
+        frame.then(_meet_fate, frame.scenario.sides["prey"][0], 0, fate, ())
+
+
+def _meet_fate(frame: Frame, prey: str, index: int, fate: str, following: tuple[Step, ...]) -> None:
+    """A step for each prey, so that the odds can take them one by one. What it sets off is `following` the last."""
+    if frame.is_running(prey):
+        cast.finish(frame, prey, fate, "")
+    frame.queued[:0] = following
+    for other in frame.scenario.sides["prey"][index + 1 : index + 2]:
+        frame.queued = [frame.step(_meet_fate, other, index + 1, fate, tuple(frame.queued))]
 
 
 def _with_record(blocks: Iterable[Block], record: Block | None) -> list[tuple[Here, Block]]:
@@ -161,7 +169,7 @@ def _system_round_end(frame: Frame, actor: None) -> None:
 def _wear_off(frame: Frame, actor: None) -> None:
     if not frame.over:
         for owner in (None, *frame.scenario.cast):
-            age_terms(frame, owner)
+            frame.then(age_terms, owner)
 
 
 def progress(frame: Frame) -> ProgressShown:
@@ -174,7 +182,8 @@ def _show(frame: Frame, actor: None) -> None:
 
 
 def _end(frame: Frame, actor: None) -> None:
-    frame.scenario.rules.system.end(frame.chase)
+    if not frame.weighing or "end" in frame.scenario.rules.defined:  # the usual one decides nothing
+        frame.scenario.rules.system.end(frame.chase)
     frame.queue(Step(_ending), only_tells=True)  # it cannot change an outcome
 
 

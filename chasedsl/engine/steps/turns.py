@@ -11,6 +11,8 @@ from chasedsl.history.state import UNROLLED
 def take_turn(frame: Frame, actor: str) -> None:
     if frame.is_running(actor) and frame.scenario.rules.system.has_turn(frame.chase, actor):
         _start_action(frame, actor, 0, 0)
+    else:
+        attempts.forget_early_pick(frame, actor)
 
 
 def go_on(frame: Frame, actor: str, index: int) -> None:
@@ -84,6 +86,7 @@ def _idle(frame: Frame, actor: str) -> None:
 
 def _end_action(frame: Frame, actor: str, index: int, done: int, waited: bool) -> None:
     frame.emit(ActionEnded(actor, seen_by="all"))
+    attempts.forget_early_pick(frame, actor)
     left, extra = actions.actions_allowed(frame, actor) - done, ("flow", actor, "extra")
     if (left > 0 or waited) and frame.is_running(actor):
         frame.flow(actions.progress_slot(actor), (index, done))

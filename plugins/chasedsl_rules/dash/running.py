@@ -73,6 +73,14 @@ def dashes_of(chase: Chase, actor: str) -> int | None:
     return int(min(most, chase.term(actor, "dashes")))
 
 
+def feet_short(chase: Chase, actor: str) -> int | None:
+    """How far a pursuer's plain move would leave it from the nearest prey ahead. It can be less than nothing."""
+    reach, here = chase.value(actor, "reach"), ahead(chase, actor)
+    gaps = [gap for name in chase.running("prey") if (gap := ahead(chase, name) - here) >= -reach]
+    feet = chase.value(actor, "speed") * (1 + (dashes_of(chase, actor) or 0)) + (chase.value(actor, "extra feet") or 0)
+    return int(min(gaps) - reach - feet) if gaps else None
+
+
 def move(chase: Chase, actor: str) -> None:
     dashes = chase.recall(actor, "dashes")
     chase.remember(actor, "dashes", None)

@@ -103,12 +103,21 @@ class Dash(System):
             name: "" if count == usual else ("no dash", "dash once", "dash")[count] for count, name in names.items()
         }
 
+    def enough(self, chase: Chase, actor: str) -> int | None:
+        return running.feet_short(chase, actor) if chase.role(actor) == "pursuer" else None
+
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option | None:
+        enough = self.enough(chase, actor)
+
+        def feet_after(option: Option, moment: str) -> int:
+            lines = (each.effects for each in option.scope.triggers if each.moment == moment)
+            feet = sum(map(_feet, (option.effects, *lines)))
+            return feet if enough is None else min(feet, enough)
+
         def ground(option: Option) -> float:
             prospects = chase.prospects(actor, option)
-            shares = {"success": prospects.success, "failure": 1 - prospects.success} if prospects.roll else {}
-            on_lines = sum(shares.get(each.moment, 0) * _feet(each.effects) for each in option.scope.triggers)
-            return round(_feet(option.effects) + on_lines, 9)
+            shares = {"success": prospects.success, "failure": 1 - prospects.success} if prospects.roll else {"": 1.0}
+            return round(sum(share * feet_after(option, moment) for moment, share in shares.items()), 9)
 
         stays = ("no progress", "helping")
         dashing = [each for each in options if each.term("dashes") != 0 and not any(map(each.term, stays))]

@@ -1,5 +1,7 @@
 """The Distance itself: where it starts, how it moves, and when it ends the chase."""
 
+from collections.abc import Sequence
+
 from chasedsl.plugin import Chase, Scenario
 
 PHYSICAL = ("agility", "athletics", "endurance")
@@ -78,6 +80,15 @@ def _check(chase: Chase, owner: str | None) -> None:
         way_out = escape_at(chase, prey)
         if way_out is not None and distance >= way_out:
             chase.finish(prey, "escaped", f"{prey} escapes at Distance {distance}.")
+
+
+def left_to_go(chase: Chase, actor: str) -> int | None:
+    """The ground that would catch all the prey, or be this one's escape."""
+    if chase.role(actor) == "pursuer":
+        owners: Sequence[str | None] = [None] if players_pursue(chase.scenario) else chase.beside(actor, "prey")
+        return max((chase.value(owner, "distance") for owner in owners), default=None)
+    way_out = escape_at(chase, actor)
+    return None if way_out is None else max(1, way_out - int(chase.value(actor, "distance")))
 
 
 def escape_at(chase: Chase, prey: str | None) -> int | None:

@@ -58,7 +58,10 @@ class Distance(System):
         "A failure brings a minor one if controlled, a moderate one if risky, a major one if desperate.",
         "At Distance 0 the prey is caught.",
     )
-    choices = "an actor with options takes the highest chance of success times effect, then the safer position"
+    choices = (
+        "an actor with options takes the highest chance of success times effect, counting no more effect than would "
+        "end its chase, and then the safer position"
+    )
     starter = STARTER
     scores = range(CRITICAL_FAILURE, CRITICAL_SUCCESS + 1)
     limit = 10
@@ -97,12 +100,17 @@ class Distance(System):
             actor, by_place=not gap.players_pursue(chase.scenario)
         )
 
+    def enough(self, chase: Chase, actor: str) -> int | None:
+        return gap.left_to_go(chase, actor)
+
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option:
+        enough = (len(options) > 1 and self.enough(chase, actor)) or len(EFFECTS)
+
         def worth(option: Option) -> tuple[float, int]:
             prospects = chase.prospects(actor, option)
             assert prospects.roll
             effect = EFFECTS.index(prospects.roll.fact("effect")) + 1 if prospects.progress else 0
-            return round(prospects.success * effect, 9), -POSITIONS.index(prospects.roll.fact("position"))
+            return round(prospects.success * min(effect, enough), 9), -POSITIONS.index(prospects.roll.fact("position"))
 
         return max(options, key=worth)
 

@@ -53,7 +53,7 @@ def spends_willpower(chase: Chase, actor: str, term: str) -> bool:
 def is_for_this_roll(chase: Chase, held: Held) -> bool:
     """Then it is an error if it cannot be done. A standing order only stops applying."""
     is_standing = any(held.clause in action.parts for action in chase.scenario.every_round.all_actions)
-    return held.reach == "action" and not is_standing and not chase.rerolling
+    return held.reach == "action" and not is_standing and chase.as_written
 
 
 def judge(chase: Chase, actor: str, roll: Roll, throw: Throw) -> Result:
@@ -137,7 +137,11 @@ def check_win(chase: Chase, actor: str, *, unrolled: bool = False) -> bool:
     chase.remember(actor, "has caught", prey)
     if chase.value(actor, "keeps chasing") and not chase.over:
         chase.set(actor, "total", 0)
-        chase.remark(f"{actor} keeps chasing {listed(chase.running('prey')[:5], 'or')}.", public=True)
+        chase.tell(_say_who_is_left, actor)
     else:
         chase.finish(actor, "prevailed")
     return True
+
+
+def _say_who_is_left(chase: Chase, actor: str) -> None:
+    chase.remark(f"{actor} keeps chasing {listed(chase.running('prey')[:5], 'or')}.", public=True)

@@ -45,7 +45,7 @@ def is_another_pool(chase: Chase, actor: str, pool: Pool) -> bool:
 
 def dictate(chase: Chase, actor: None) -> None:
     firsts: dict[int, str] = {}
-    running = [name for name in in_order(chase) if chase.is_running(name)]
+    running = filter(chase.is_running, in_order(chase))
     for name in (
         sorted(running, key=lambda name: (not has_edge(chase, name), _stays(chase.action(name))))
         if _any_stay(chase)

@@ -145,7 +145,7 @@ class Edge(System):
 
     def leave(self, chase: Chase, actor: str) -> None:
         # When the last of a side leaves, the other side has nobody left to work a target out against.
-        is_last = chase.running(chase.role(actor)) == [actor]
+        is_last = chase.is_last(actor)
         for name in (actor, *(chase.running(chase.other_side(actor)) if is_last else ())):
             target.keep_last_target(chase, name)
 

@@ -1,6 +1,7 @@
 """Who an actor's opponent is, and how many successes the actor needs."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from chasedsl.plugin import Chase, Modifier, Sum, Who, modified
 
@@ -22,11 +23,19 @@ def opponent_of(chase: Chase, actor: str) -> str:
 
 def _usual_opponent(chase: Chase, side: str, near: tuple[str, ...]) -> str:
     """The slowest prey, or the fastest pursuer."""
-    names = near or chase.running(side) or chase.actors(side)
-    if len(names) <= 1 or is_social(chase):
-        return names[0] if names else ""
+    names = near or chase.actors(side)
+    if len(names) > 1 and not is_social(chase):
+        names = chase.worked_out(_by_speed, side, tuple(names))
+    return next(filter(partial(_is_in, chase), names), names[0] if names else "")
+
+
+def _by_speed(chase: Chase, side: str, names: tuple[str, ...]) -> list[str]:
     speeds = {name: chase.value(name, "speed") for name in names}
-    return min(names, key=lambda name: (speeds[name] is None, (speeds[name] or 0) * (1 if side == "prey" else -1)))
+    return sorted(names, key=lambda name: (speeds[name] is None, (speeds[name] or 0) * (1 if side == "prey" else -1)))
+
+
+def _is_in(chase: Chase, actor: str) -> bool:
+    return chase.is_running(actor) or (chase.over and chase.status(actor) == "running")
 
 
 def target_of(chase: Chase, actor: str) -> int:
@@ -40,7 +49,7 @@ def show_target(chase: Chase, actor: str) -> None:
 
 
 def keep_last_target(chase: Chase, actor: str) -> None:
-    if chase.running(chase.other_side(actor)) or not chase.actors("pursuer"):
+    if not chase.actors("pursuer") or any(_is_in(chase, name) for name in chase.actors(chase.other_side(actor))):
         chase.record(actor, "target", chase.worked_out(_sum, actor)[0])
 
 

@@ -173,7 +173,7 @@ WORDS: tuple[Word, ...] = (
     ),
     Term("dice", "Adds dice to the roll, or takes them away.", forms=["{signed} dice"], of_roll=True),
     Flag("specialty", "+1 die.", of_roll=True),
-    Flag("spend willpower", "+3 dice, for a point of Willpower.", of_roll=True),
+    Flag("spend willpower", "+3 dice, for a point of Willpower.", of_roll=True, spends="willpower"),
     Term(
         "again",
         "The lowest face that is rolled again.",

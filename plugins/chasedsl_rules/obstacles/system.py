@@ -127,9 +127,17 @@ class Obstacles(System):
     def has_turn(self, chase: Chase, actor: str) -> bool:
         return _rolls(chase, actor) or chase.is_sides_turn(actor)
 
+    def enough(self, chase: Chase, actor: str) -> int | None:
+        """Points past those that clear an obstacle are lost."""
+        if not _is_player(chase, actor):
+            return None
+        return max(1, course.points_needed(chase, chase.value(None, "obstacle")) - int(chase.value(None, "points")))
+
     def best_option(self, chase: Chase, actor: str, options: Sequence[Option]) -> Option:
+        enough = self.enough(chase, actor)
+
         def worth(option: Option) -> float:
-            return option.term("helps") or round(chase.prospects(actor, option).progress, 9)
+            return option.term("helps") or chase.prospects(actor, option).progress_up_to(enough)
 
         return max(options, key=worth)
 

@@ -1,0 +1,53 @@
+"""The chance that a GM wants: a `balance` to keep to, or an aim to find the number for."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from chasedsl.engine.prompts import Plan
+from chasedsl.odds.result import OUTCOMES, Odds
+from chasedsl.prep.pieces import Clause
+from chasedsl.script.scenario import Scenario
+from chasedsl.text import did_you_mean, key, listed
+
+_PLANS: dict[str | None, Plan] = {None: "plain", "all out": "all out", "best play": "best"}
+_AIM = re.compile(rf"(.+?):? ({'|'.join(OUTCOMES)}) ([0-9]{{1,3}}(?:\.[0-9]+)?) ?%,?(?: (all out|best play))?")
+
+
+class Aim(Struct, frozen=True):
+    """From `low` to `high`, in percent."""
+
+    actor: str
+    outcome: str
+    low: float
+    high: float
+    plan: Plan
+
+    def chance(self, odds: Odds) -> float:
+        return odds.under(self.plan).actors[self.actor][self.outcome]
+
+    def is_met(self, odds: Odds) -> bool:
+        leeway = odds.under(self.plan).margin or 1e-9
+        return self.low / 100 - leeway <= self.chance(odds) <= self.high / 100 + leeway
+
+    def nearest(self, answers: Mapping[str, Odds]) -> str:
+        return min(answers, key=lambda term: round(abs(self.chance(answers[term]) * 100 - self.low), 7))
+
+
+def balances(scenario: Scenario) -> Iterator[tuple[Clause, Aim]]:
+    for clause in scenario.mentions.balances:
+        value: tuple[Any, ...] = (*clause.value, None)
+        yield clause, Aim(value[0], value[1], value[2], value[3], _PLANS[value[4]])
+
+
+def aim_in(scenario: Scenario, text: str) -> Aim:
+    found, prey = _AIM.fullmatch(key(text)), {key(name): name for name in scenario.sides["prey"]}
+    if not found or float(found[3]) > 100:
+        example = f"{scenario.sides['prey'][0]} escaped 50%"
+        raise ValueError(f'write it like "{example}", and add "all out" or "best play" if you mean that')
+    if found[1] not in prey:
+        hint = did_you_mean(found[1], prey.values(), f"try {listed(list(prey.values())[:5], 'or')}")
+        raise ValueError(f'no prey is called "{found[1]}"; {hint}')
+    return Aim(prey[found[1]], found[2], float(found[3]), float(found[3]), _PLANS[found[4]])
