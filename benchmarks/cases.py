@@ -1,4 +1,4 @@
-"""Five chases, each as a script and, where it is compared, written by hand in icepool.
+"""Chases as scripts and, where they are compared, written by hand in icepool.
 
 Each icepool function returns the chance that each prey is caught. They use its fastest form that we found: one `map`
 for each action, over the smallest state that will do.
@@ -32,6 +32,40 @@ SCRIPTS = {
         prey Ann: dice 6, speed 11
         prey Bob: dice 4, speed 9
         prey Cy: dice 5, speed 10""",
+}
+SIX = (("Ash", 2, 2, 1), ("Bryn", 3, 3, 2), ("Cole", 4, 2, 3), ("Dara", 2, 3, 1), ("Eli", 3, 2, 2), ("Fen", 4, 3, 3))
+PARTIES = {
+    "six flee, edge": "rules edge\n"
+    + "".join(
+        f"prey {name}: strength 2, dexterity {dexterity}, stamina {stamina}, athletics {athletics}, "
+        "wits 3, composure 2, resolve 2, streetwise 2\n"
+        for name, dexterity, stamina, athletics in SIX
+    )
+    + """pursuer Foe: dice 7, speed 11, keeps chasing
+    rule "Trouble"
+      on failure: draw "Street"
+    table "Street"
+      1-2: "Mud", -1 die
+      3-4: "Cut", 1 bashing
+      5: "Trip", skip
+      6: "Birds"
+    every round
+      option "Run": stamina + athletics
+      option "Alley": wits + streetwise, stakes 1 bashing""",
+    "six flee, distance": "rules distance\nplayers flee\nlimit 6 rounds\nescape at 10\n"
+    + 'moderate complications "Street" for players\n'
+    + "".join(f"prey {each[0]}: athletics {40 + 5 * n}, agility {65 - 5 * n}\n" for n, each in enumerate(SIX))
+    + """pursuer Foe: agility 70
+    table "Street"
+      1-2: "Mud", worse position
+      3-4: "Smoke", skill -10
+      5: "Trip", skip
+      6: "Birds"
+    every round
+      option "Run": athletics
+      option "Leap": agility, desperate, great""",
+    "eight flee for ten rounds": "rules distance\nplayers flee\npursuer Troll: athletics 60, great\n"
+    + "".join(f"prey Runner {n}: athletics {skill}\n" for n, skill in enumerate((45, 80, 40, 55, 40, 70, 70, 70), 1)),
 }
 ROUNDS = 20
 """Enough for the edge cases to be within 1e-9."""

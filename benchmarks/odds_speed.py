@@ -1,4 +1,4 @@
-"""`chase odds` beside icepool, and as a whole process: python benchmarks/odds_speed.py [icepool|process|actors]"""
+"""`chase odds`, timed: python benchmarks/odds_speed.py [icepool|table|process|actors]"""
 
 import gc
 import json
@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from cases import BY_HAND, SCRIPTS
+from cases import BY_HAND, PARTIES, SCRIPTS
 from timing import BASELINE, CHASE, best, prepare
 
 import chasedsl
@@ -40,11 +40,12 @@ def against_icepool():
         print(f"| {name} | {form} | {mine * 1000:,.1f} ms | {theirs * 1000:,.1f} ms | {theirs / mine:.2f} |")
 
 
-def whole_process(label, script):
-    command = [CHASE, "odds", "--json", str(script)]
+def whole_process(label, script, *options):
+    command = [CHASE, "odds", "--json", str(script), *options]
     answer = json.loads(subprocess.check_output(command))
     (base, _), (seconds, memory) = best(BASELINE, command, runs=2)
     method = f"{answer['samples']:,} samples" if "samples" in answer else answer["method"]
+    method += ", and all out" * ("all_out" in answer)
     print(f"| {label} | {method} | {seconds / base:.1f} | {memory:.0f} MB |", flush=True)
 
 
@@ -53,6 +54,16 @@ def scripts(texts):
         for label, text in texts.items():
             (path := Path(folder, "case.chase")).write_text(text)
             whole_process(label, path)
+
+
+def for_a_table():
+    print("| Work | Method | Times the import | Memory |\n|---|---|---|---|")
+    scripts(PARTIES)
+    first = f"import chasedsl; next(chasedsl.estimates_of(chasedsl.loads({PARTIES['six flee, edge']!r})))"
+    (base, _), (seconds, memory) = best(BASELINE, [sys.executable, "-c", first], runs=3)
+    print(f"| six flee, edge | its first figure | {seconds / base:.1f} | {memory:.0f} MB |")
+    for name in ("rooftops", "barrow-king"):
+        whole_process(f"`{name} --best`", name, "--best")
 
 
 def as_a_process():
@@ -68,7 +79,7 @@ def by_actors():
     hunt = "rules edge\nedge prey\npursuer Hound: dice 7, speed 12\npursuer Wolf: dice 6, speed 14\n"
     party = "rules distance\ndistance 20\nprey Thief: athletics 65, great\n"
     for start, label, actor, counts in (
-        (flee, "fleeing players", "prey P{0}: athletics {1}5", (2, 3, 4, 5, 6, 20)),
+        (flee, "fleeing players", "prey P{0}: athletics {1}5", (2, 4, 8, 20)),
         (hunt, "prey of two pursuers, edge", "prey P{0}: dice {1}, speed 1{1}", (2, 3, 4, 5, 20)),
         (party, "pursuing players", "pursuer P{0}: athletics 1{1}", (4, 20)),
     ):
@@ -82,7 +93,8 @@ def by_actors():
 
 if __name__ == "__main__":
     print(prepare())
-    for part, measure in (("icepool", against_icepool), ("process", as_a_process), ("actors", by_actors)):
+    parts = {"icepool": against_icepool, "table": for_a_table, "process": as_a_process, "actors": by_actors}
+    for part, measure in parts.items():
         if part in (sys.argv[1:] or [part]):
             print()
             measure()

@@ -35,12 +35,13 @@ class OverBudget(Exception):
 class Known(Memo):
     """The moves of one step that has had these `answers`, each by its number."""
 
-    __slots__ = ("answered", "answers", "is_busy", "step", "touched")
+    __slots__ = ("answered", "answers", "is_busy", "last_mask", "last_reads", "step", "touched")
 
     def __init__(self, step: Step, answers: tuple[int, ...] = ()) -> None:
         self.mask, self.ways, self.step, self.answers = 0, {}, step, answers
         self.answered: list[tuple[Known]] = []
         self.touched: set[Slot] = set()
+        self.last_mask, self.last_reads = 0, set[Slot]()
         self.is_busy = False
         """Whether it has ever done anything."""
 
@@ -109,7 +110,7 @@ class Moves:
         for known in waiting:
             waiting += [each for (each,) in known.answered]
             if not known.touched.isdisjoint(slots or ()):
-                known.ways = {}
+                known.ways, known.last_mask, known.last_reads = {}, 0, set()
 
     def first_state(self, plan: Plan) -> int:
         return self.packing.bits_for(PLAN, None if plan == "plain" else plan)
@@ -145,7 +146,7 @@ class Moves:
         try:
             frame.run(known.step)
         except Open as stop:
-            read, move = packing.mask_of(frame.reads), self._question(known, stop.prompt)
+            read, move = self._mask_of_reads(known), self._question(known, stop.prompt)
         except Exception:
             packing.mask_of(frame.reads)  # it may have failed on a value that was left out
             raise
@@ -153,11 +154,18 @@ class Moves:
             read, move = self._change(known)
         finally:
             frame.undo()
-        known.touched |= frame.reads
         known.keep(move, read, state)
         self.kept += 1
         self.bulk = 1 + packing.bits // 1500
         return move
+
+    def _mask_of_reads(self, known: Known) -> int:
+        """Most steps read the same slots every time."""
+        reads = self.frame.reads
+        if reads != known.last_reads or self.packing.forgotten:
+            known.last_mask, known.last_reads = self.packing.mask_of(reads), reads
+            known.touched |= reads
+        return known.last_mask
 
     def _question(self, known: Known, prompt: RollPrompt | ChoicePrompt) -> Move:
         if isinstance(prompt, ChoicePrompt):
@@ -176,7 +184,7 @@ class Moves:
         for event in frame.events:
             if type(event) is ValueChanged and (slot := ("value", event.actor, event.name)) in packing.read:
                 frame.reads.add(slot)  # to add to a value that is kept is to read it
-        read = packing.mask_of(frame.reads)
+        read = self._mask_of_reads(known)
         move.cleared, bits = packing.change(frame.before, known.touched)
         move.flip, move.tally = move.cleared ^ bits, tally_of(frame.events, self._tallied)
         move.queued = tuple(map(self.known_of, frame.queued))

@@ -48,7 +48,7 @@ class Packing:
     def rewind(self) -> None:
         self.slots.clear()
         self.slots.update(self._start)
-        self._forgotten: set[Slot] = set()
+        self.forgotten: set[Slot] = set()
         self._loaded = 0
 
     @property
@@ -74,9 +74,9 @@ class Packing:
             different &= (1 << shift) - 1
             code = state >> shift & full
             if code == full:
-                self._forgotten.add(slot)
+                self.forgotten.add(slot)
             else:
-                self._forgotten.discard(slot)
+                self.forgotten.discard(slot)
                 self.slots[slot] = values[code]
 
     def value(self, state: int, slot: Slot) -> Any:
@@ -86,8 +86,8 @@ class Packing:
         return values[state >> shift & full]
 
     def mask_of(self, reads: set[Slot]) -> int:
-        if not (reads.isdisjoint(self._dropped) and reads.isdisjoint(self._forgotten)):
-            raise self._wanted_after_all(reads & self._dropped, reads & self._forgotten)
+        if not (reads.isdisjoint(self._dropped) and reads.isdisjoint(self.forgotten)):
+            raise self._wanted_after_all(reads & self._dropped, reads & self.forgotten)
         mask, masks = 0, self.masks
         self.read |= reads
         for slot in reads.difference(masks):

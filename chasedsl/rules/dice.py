@@ -264,14 +264,14 @@ def _results(dice: Dice | Mixed | int, unit: int) -> Chances:
 def _one_die(dice: Dice, unit: int) -> Chances:
     stops: Chances = defaultdict(float)
     goes_on: Chances = defaultdict(float)
-    for face, score in enumerate(dice.scores, 1):
+    for face, score in enumerate(dice.scores, 1) if dice.again or dice.reroll else ():
         (goes_on if face in dice.again else stops)[score * unit] += 1 / dice.sides
     total: Chances = defaultdict(float)
     rolling: Chances = defaultdict(float)
     for face, score in enumerate(dice.scores, 1):
-        result = score * unit * (face not in dice.reroll) + sum(
-            _TALLY**at for at, each in enumerate(dice.watch) if each == face
-        )
+        result = score * unit * (face not in dice.reroll)
+        if face in dice.watch:
+            result += sum(_TALLY**at for at, each in enumerate(dice.watch) if each == face)
         (rolling if face in dice.again or face in dice.reroll else total)[result] += 1 / dice.sides
     while rolling:
         for result, chance in _combined(rolling, stops, operator.add).items():

@@ -77,7 +77,7 @@ def _check(chase: Chase, owner: str | None) -> None:
             chase.finish(prey, "caught")
         return
     for prey in [owner] if owner else chase.scenario.sides["prey"]:
-        way_out = escape_at(chase, prey)
+        way_out = chase.worked_out(escape_at, prey)
         if way_out is not None and distance >= way_out:
             chase.finish(prey, "escaped", f"{prey} escapes at Distance {distance}.")
 
