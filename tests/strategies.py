@@ -101,17 +101,26 @@ SYSTEMS = {
 }
 
 
+CLOSE = {
+    "distance": "distance 2",
+    "edge": "base target 2, edge prey, willpower 1",
+    "dash": "lead 20",
+    "locations": "lead 1",
+}
+
+
 def some(items, most):
     return st.lists(st.sampled_from(items), max_size=most, unique=True) if items else st.just([])
 
 
 @st.composite
-def scripts(draw, most_actors=3, longest=4):
-    name = draw(st.sampled_from(sorted(SYSTEMS)))
+def scripts(draw, most_actors=3, longest=4, fewest_prey=1, systems=(), close=False):
+    """A `close` chase can be decided within a round or two."""
+    name = draw(st.sampled_from(systems or sorted(SYSTEMS)))
     system = SYSTEMS[name]
     pick = lambda items: draw(st.sampled_from(items))  # noqa: E731
-    actors = draw(st.permutations(NAMES))[: draw(st.integers(2, most_actors))]
-    roles = ["pursuer", "prey", *(pick(["pursuer", "prey"]) for _ in actors[2:])]
+    actors = draw(st.permutations(NAMES))[: draw(st.integers(1 + fewest_prey, most_actors))]
+    roles = ["pursuer", *["prey"] * fewest_prey, *(pick(["pursuer", "prey"]) for _ in actors[1 + fewest_prey :])]
     effects = [*system["effects"], *system["roll"], "gain ground 1", "lose ground 1", "skip", "noise +1", 'say "Go"']
     effects += [f"{verb} {each}" for verb in ("gain", "lose") for each in CONDITIONS] + ['gain "Lost" lasting 2 rounds']
     effects += ['secret gain "Cursed"', "secret noise +1", 'go to "Cellar" for actor']
@@ -165,6 +174,8 @@ def scripts(draw, most_actors=3, longest=4):
         return lines + draw(some([f"then\nif round 2: noise +1 for {pick(actors)}"], 1))
 
     variants, setup = draw(some(system["variants"], 2)), draw(some(system["setup"], 3))
+    if close and name in CLOSE:
+        setup = [each for each in setup if each.split()[0] not in CLOSE[name].split()] + [CLOSE[name]]
     lines = [f"rules {name}" + (f" with {', '.join(variants)}" if variants else ""), "custom trait noise", *setup]
     lines += [f"limit {draw(st.integers(1, longest))} rounds{pick(['', ' then caught', ' then escaped'])}"]
     for role, actor in zip(roles, actors, strict=True):
@@ -182,6 +193,21 @@ def scripts(draw, most_actors=3, longest=4):
         if "enemies roll" in setup
         else text
     )
+
+
+@st.composite
+def parties(draw):
+    """Players who flee and leave one another alone."""
+    lines = ["rules distance" + draw(st.sampled_from(["", " with criticals"])), "players flee", "custom trait noise"]
+    lines += [f"limit {draw(st.integers(1, 3))} rounds{draw(st.sampled_from(['', ' then caught']))}"]
+    lines += draw(some(["escape at 5", 'moderate complications "Trouble"'], 2))
+    for name in NAMES[: draw(st.integers(2, 3))]:
+        lines.append(f"prey {name}: athletics {draw(st.integers(10, 45))}")
+    lines += [f"pursuer Troll: athletics 70, {draw(st.sampled_from(['great', 'limited', 'desperate']))}"]
+    lines += ['table "Trouble"', "1: skip", '2: "Mud", skill -10 lasting 2 rounds', "3: noise +1", "every round"]
+    rules = ['on would fail for prey: once, may "Again?", reroll', "on success for Troll: check agility"]
+    rules += ['option "Leap": agility, great', 'option "Run": athletics', "on failure for prey if noise > 0: caught"]
+    return "\n".join([*lines, *draw(some(rules, 3)), ""])
 
 
 SPLINTERS = [

@@ -12,8 +12,10 @@ from chasedsl.prep.pieces import Clause
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import did_you_mean, key, listed
 
-_PLANS: dict[str | None, Plan] = {None: "plain", "all out": "all out", "best play": "best"}
-_AIM = re.compile(rf"(.+?):? ({'|'.join(OUTCOMES)}) ([0-9]{{1,3}}(?:\.[0-9]+)?) ?%,?(?: (all out|best play))?")
+_PLANS: dict[str | None, Plan] = {None: "plain", "all": "all out", "best": "best"}
+_AIM = re.compile(
+    rf"(.+?):? ({'|'.join(OUTCOMES)}) ([0-9]{{1,3}}(?:\.[0-9]+)?) ?%,?(?: (all(?= out)|best(?= play)) (?:out|play))?"
+)
 
 
 class Aim(Struct, frozen=True):

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any
 
+from chasedsl.engine.frame import Step
 from chasedsl.engine.prompts import ChoicePrompt
 from chasedsl.odds.memo import Answer, Memo
 from chasedsl.odds.moves import Known, Move, Moves
@@ -18,7 +19,7 @@ from chasedsl.odds.result import Count, Tally
 
 LINK_COST = 8
 _NEGLIGIBLE = 1e-17
-_LONGEST = 20_000
+_LONGEST, _FEW_ANSWERS = 50_000, 30
 
 Landing = tuple[int, int, float, "Point"]
 """`cleared` and `flip` as in a move, the chance, and where the chase then stands."""
@@ -45,7 +46,7 @@ class Point(Memo):
 
     def __init__(self, known: Known, rest: Point | None) -> None:
         self.mask, self.ways, self.known, self.rest = 0, {}, known, rest
-        self.actor = known.step.actor if known else None
+        self.actor = known.step.actor
         self.depth: int = rest.depth + 1 if rest else 0
         """0 at the end of the chase, and 1 between rounds."""
         self.after: dict[tuple[Known, ...], Point] = {}
@@ -65,7 +66,7 @@ class Leaps:
         self.moves, self.one_throw, self.lessons = moves, one_throw, moves.lessons
         self.all: list[Leap] = []
         self._points: dict[tuple[Known, Point], Point] = {}
-        self.end = Point(None, None)  # type: ignore[arg-type]
+        self.end = Point(Known(Step(lambda *_: None)), None)
         self.start = self._pushed(map(moves.known_of, moves.game.stack), self.end)
 
     def _pushed(self, last_first: Iterable[Known], point: Point) -> Point:
@@ -111,7 +112,11 @@ class Leaps:
             for (point, now, written), chance in current.items():
                 while True:
                     known, is_others = point.known, point.actor is not None and point.actor != actor
-                    if links and (point.depth < 2 or links >= most_links or (is_others and known.is_busy)):
+                    if (
+                        links
+                        and not known.answers
+                        and (point.depth < 2 or links >= most_links or (is_others and known.is_busy))
+                    ):
                         break
                     move = known.ways.get(now & known.mask)
                     while type(move) is Memo:
@@ -138,6 +143,10 @@ class Leaps:
                     if move.cleared:
                         now, written = (now | move.cleared) ^ move.flip, written | move.cleared
                     point = point.after.get(move.queued) or self._after(point, move.queued)
+                    if known.answers and len(current) > _FEW_ANSWERS:  # many throws come to the same
+                        going[point, now, written] += chance
+                        chance = 0.0
+                        break
                 if chance:
                     landed.append((point, now, written, chance))
         moves.spend(links * LINK_COST)

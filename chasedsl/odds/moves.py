@@ -75,6 +75,9 @@ class Moves:
         self.game, self.frame = game, frame_like(game.frame)
         self.planned = _Answers(self.frame)
         self.frame.others = (self.planned,)
+        for clause in self.frame.scenario.clauses.values():
+            if getattr(clause.word, "of_roll", False):  # these are usually effects, and to find out late is costly
+                self.frame.slots["ever", None, clause.word.name] = True
         self.packing = Packing(self.frame.slots)
         self.prey = self.frame.scenario.sides["prey"]
         self.work = self.most_work = self.kept = self.lessons = 0

@@ -36,27 +36,26 @@ class _OutOfTime(Exception):
 
 
 class Sampler:
-    """Of one chase, under any plan."""
+    """Of one chase, under any plan. The plans share the budget."""
 
     def __init__(self, moves: Moves, samples: int | None, seed: int) -> None:
         self.moves, self.samples, self.seed = moves, samples, seed
         self.leaps: Leaps | None = Leaps(moves, one_throw=True)
-        self.began, self.hops, self.is_under_way = moves.work, 0, False
+        self.work, self.hops, self.is_under_way = 0, 0, False
 
     def estimates(self, plan: Plan) -> Iterator[Odds]:
         """Ever better ones. Without a number of `samples`, up to the usual number, or as many as the budget allows."""
         moves, count, wanted = self.moves, Count(self.moves.game), self.samples or USUAL_SAMPLES
         random = Random(self.seed)  # only random() is used: it alone is the same in every version of Python
-        done = work = 0
-        size, self.is_under_way = 1, True
-        while done < wanted and (self.samples or done < FEWEST_SAMPLES or work < MOST_WORK):
+        done, size, self.is_under_way = 0, 1, True
+        while done < wanted and (self.samples or done < FEWEST_SAMPLES or self.work < MOST_WORK):
             before, size = moves.work, min(size, wanted - done)
             try:
-                self._add(count, plan, size, random.random(), None if self.samples else 1.3 * MOST_WORK - work)
+                self._add(count, plan, size, random.random(), None if self.samples else 1.3 * MOST_WORK - self.work)
             except _OutOfTime:
                 break
             done, spent = int(count.weight), moves.work - before
-            work += spent
+            self.work += spent
             size = max(1, min(2 * size, _MOST_IN_BATCH, size * _BATCH_WORK // max(1, spent)))
             if done >= min(wanted, FEWEST_SAMPLES):
                 yield count.odds(done)
@@ -72,7 +71,7 @@ class Sampler:
         if self.leaps:
             if (moves.kept + len(self.leaps.all)) * moves.bulk > MOST_KEPT:
                 moves.forget(None)
-            moves.allow(_ONE_WALK + _POOR_RETURN * self.hops + self.began - moves.work)
+            moves.allow(_ONE_WALK + _POOR_RETURN * self.hops - self.work)
             try:
                 return moves.solved(self._walk, count, plan, size, seed)
             except OverBudget:

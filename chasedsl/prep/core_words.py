@@ -63,7 +63,7 @@ BALANCE = Mark(
     "The odds that `chase test` holds the encounter to, in plain play unless it says otherwise.",
     forms=[
         f"balance {{actor}} (caught|escaped|undecided) {{percent}} to {{percent}}{plan}"
-        for plan in ("", " (all out|best play)")
+        for plan in ("", " (all) out", " (best) play")
     ],
     where=["setup"],
     check=_check_balance,

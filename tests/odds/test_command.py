@@ -116,3 +116,47 @@ def test_the_pages(chase, text_snapshot):
         ["getaway", "--without", "Bodywork", "--samples", 200],
     ]
     assert "\n".join(chase("odds", *args).out for args in questions) == text_snapshot
+
+
+OFFER = ONE_ROLL + '  on would fail for Ash: may "Again?", reroll\n'
+
+
+def test_the_other_plans_stand_under_their_own_keys(chase):
+    odds = answer(chase, "--best", script=OFFER)
+    assert [caught(odds), caught(odds["all_out"]), caught(odds["best"])] == exactly([0.7, 0.91, 0.91])
+    assert not {"all_out", "best"} & answer(chase).keys()
+
+
+@pytest.mark.parametrize(
+    ("aim", "nearest", "chance"),
+    [("thief caught 64%", 44, 0.64), ("Thief escaped 16% all out", 40, 0.16), ("Thief caught 99% best play", 50, 0.91)],
+)
+def test_an_aim_names_the_nearest_value(chase, aim, nearest, chance):
+    found = answer(chase, "--vary", "athletics 38..50 for Ash", "--aim", aim, script=OFFER)["aim"]
+    assert found == {"nearest": f"athletics {nearest} for Ash", "chance": exactly(chance)}
+
+
+def test_an_aim_out_of_reach_says_so(chase):
+    done = chase("odds", write("a.chase", ONE_ROLL), "--vary", "distance 1..2", "--aim", "Thief caught 10%")
+    assert "Nothing in this range reaches it" in done.out
+
+
+@pytest.mark.parametrize(
+    ("args", "saying"),
+    [
+        (["--aim", "Thief caught 5%"], "needs a number to vary"),
+        (["--vary", "distance 1..2", "--aim", "Theif caught 5%"], 'did you mean "Thief"'),
+        (["--vary", "distance 1..2", "--aim", "half"], "Thief escaped 50%"),
+    ],
+)
+def test_a_bad_aim(chase, args, saying):
+    done = chase("odds", write("a.chase", ONE_ROLL), *args)
+    assert (done.status, saying in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(("plan", "figure"), [("", "70.0%"), (" all out", "91.0%"), (" best play", "91.0%")])
+def test_a_balance_can_hold_any_plan(chase, plan, figure):
+    fair = f"setup\nbalance Thief caught {figure} to {figure}{plan}"
+    assert "1 passed" in chase("test", write("a.chase", OFFER + fair)).out
+    done = chase("test", write("b.chase", OFFER + f"setup\nbalance Thief caught 1% to 2%{plan}"))
+    assert f"but it is {figure}" in done.out + done.err

@@ -8,7 +8,7 @@ import chasedsl
 from chasedsl import odds_of
 from chasedsl.engine.answerers import Defaults
 from chasedsl.engine.game import Game
-from chasedsl.odds import exact, machine, sampled
+from chasedsl.odds import moves, sampled, sweep
 from helpers import DISTANCE, EDGE, ROOT, chance, exactly, load, refused
 from strategies import scripts
 
@@ -251,7 +251,7 @@ def test_exact_odds_equal_brute_force_under_edge_with_a_split():
 def test_past_the_budget_it_samples_and_says_so(monkeypatch):
     scenario = chasedsl.load(ROOT / "scenarios/barrow-king.chase")
     true = odds_of(scenario)
-    monkeypatch.setattr(exact, "MOST_STATES", 50)
+    monkeypatch.setattr(sweep, "MOST_STATES", 50)
     monkeypatch.setattr(sampled, "USUAL_SAMPLES", 2500)
     odds = odds_of(scenario)
     assert (odds.method, odds.samples, odds.margin) == ("sampled", 2500, exactly(0.0196))
@@ -261,14 +261,14 @@ def test_past_the_budget_it_samples_and_says_so(monkeypatch):
 
 
 def test_a_step_with_too_many_ways_to_go_is_sampled(monkeypatch):
-    monkeypatch.setattr(machine, "MOST_BRANCHES", 3)
+    monkeypatch.setattr(moves, "MOST_BRANCHES", 3)
     monkeypatch.setattr(sampled, "USUAL_SAMPLES", 1500)
     odds = odds_of(load("rules edge\nedge prey\nlimit 1 round\nprey Tom: dice 1, target 1\npursuer Hound: dice 1"))
     assert (odds.method, odds.actors["Tom"]["escaped"]) == ("sampled", pytest.approx(0.3, abs=0.05))
 
 
 def test_an_endless_loop_behind_an_open_roll_is_named(monkeypatch):
-    monkeypatch.setattr(exact, "MOST_WORK", 500_000)
+    monkeypatch.setattr(sweep, "MOST_WORK", 500_000)
     with pytest.raises(chasedsl.ChaseError, match='"Again" sets itself off for ever'):
         odds_of(load(ONE_ROLL, 'table "Again"\n1: draw "Again"\nsetup\non failure: draw "Again"'))
 
