@@ -102,6 +102,18 @@ def file_fault(error: OSError, doing: str, path: object, hint: str = "") -> Chas
     return fault(f"cannot {doing}: {reason[:1].lower()}{reason[1:]}", str(path), hint)
 
 
+def problems_of(error: Exception) -> tuple[Problem, ...]:
+    """What to tell the GM of anything that was raised."""
+    if isinstance(error, ChaseError):
+        return error.problems
+    if isinstance(error, OSError):
+        return (Problem(str(error.strerror or error).lower(), str(error.filename) if error.filename else None),)
+    if isinstance(error, MemoryError):
+        return (Problem("there is not enough memory for this"),)
+    hint = "this is a fault in chase or in a plugin, not in your script; --debug shows its traceback"
+    return (Problem(f"something went wrong: {type(error).__name__}: {error}", hint=hint, exception=error),)
+
+
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
     """Problems by file and line, each once."""
 

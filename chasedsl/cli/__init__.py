@@ -9,10 +9,11 @@ import click
 
 from chasedsl.about import __version__
 from chasedsl.cli import console
-from chasedsl.problems import ChaseError, Problem
+from chasedsl.problems import problems_of
 from chasedsl.text import did_you_mean, shell_word
 
 COMMANDS = (
+    "serve",
     "run",
     "play",
     "odds",
@@ -67,6 +68,7 @@ def chase() -> None:
 
     \b
     Example:
+      chase serve
       chase run pickpocket
       chase new my-chase.chase --rules edge
       chase odds my-chase.chase
@@ -84,14 +86,5 @@ def main() -> None:
     except Exception as error:
         if isinstance(error, OSError):
             _close_output()
-        console.report(error.problems if isinstance(error, ChaseError) else [_unexpected(error)])
+        console.report(problems_of(error))
         sys.exit(1)
-
-
-def _unexpected(error: Exception) -> Problem:
-    if isinstance(error, OSError):
-        return Problem(str(error.strerror or error).lower(), str(error.filename) if error.filename else None)
-    if isinstance(error, MemoryError):
-        return Problem("there is not enough memory for this")
-    hint = "this is a fault in chase or in a plugin, not in your script; --debug shows its traceback"
-    return Problem(f"something went wrong: {type(error).__name__}: {error}", hint=hint, exception=error)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from chasedsl.about import data_folder, is_script
+from chasedsl.about import is_script
 from chasedsl.cli import console
 from chasedsl.engine.steps.carry import carried_from
 from chasedsl.history.header import Carried
@@ -14,6 +14,7 @@ from chasedsl.history.log import read_log
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import Plugin, installed
 from chasedsl.saving import check_writable
+from chasedsl.script.examples import examples
 from chasedsl.script.load import load
 from chasedsl.script.scenario import Scenario
 from chasedsl.syntax.files import could_exist
@@ -21,10 +22,6 @@ from chasedsl.text import key, nearest
 
 PATH = click.Path(path_type=Path, readable=False)
 SEED = click.IntRange(0, 10**18 - 1)
-
-
-def examples() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(data_folder("scenarios").glob("*.chase"), key=lambda path: path.stem)}
 
 
 def find_script(path: Path) -> Path:

@@ -6,11 +6,10 @@ from typing import Any
 
 from chasedsl.cli import console
 from chasedsl.cli.watching import Stopped, watched
-from chasedsl.live.conversation import COMMANDS
+from chasedsl.live.conversation import completions
 from chasedsl.live.session import Session
 from chasedsl.odds import Odds, last
 from chasedsl.problems import Place, Problem
-from chasedsl.script.suggest import Suggestion, suggestions
 from chasedsl.script.typed import is_typed
 from chasedsl.text import inert
 from chasedsl.views.page import GAP, Passage, as_text, line
@@ -22,6 +21,9 @@ _KEYS = " Enter: roll for me · Tab: complete · help · undo · history · stat
 class Piped:
     def show(self, lines: Iterable[Passage]) -> None:
         console.show(lines)
+
+    def tell(self, news: Iterable[Passage]) -> None:
+        self.show(news)
 
     def report(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
@@ -91,10 +93,3 @@ class Terminal(Piped):
             return watched(title, estimates)
         except KeyboardInterrupt as stop:
             return stop.so_far if isinstance(stop, Stopped) else None
-
-
-def completions(session: Session, typed: str) -> list[Suggestion]:
-    game = session.game
-    found = suggestions(game.frame.scenario, "live", typed, [option.name for option in game.chase.options(None)])
-    commands = [Suggestion(name, "", "keyword", len(typed)) for name in COMMANDS if name.startswith(typed.lower())]
-    return commands + found

@@ -9,8 +9,9 @@ from chasedsl.about import is_script
 from chasedsl.cli import common, console
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import installed
-from chasedsl.rules.rulebook import working
+from chasedsl.rules.rulebook import systems_of
 from chasedsl.saving import write_file
+from chasedsl.script.examples import starter_of
 from chasedsl.text import did_you_mean, inert, listed, plugin_key, shell_word
 
 _PACKAGE = {
@@ -48,7 +49,7 @@ def command(path: Path | None, rules: str | None, plugin: str | None, force: boo
 
 
 def _script(path: Path, rules: str | None, force: bool) -> None:
-    systems = {part.plugin.name: part.system for part in working() if part.system}
+    systems = systems_of()
     if rules is None:
         raise click.UsageError(f"say which rules: {listed((f'--rules {name}' for name in systems), 'or')}")
     if plugin_key(rules) not in systems:
@@ -57,8 +58,7 @@ def _script(path: Path, rules: str | None, force: bool) -> None:
     if path.is_dir():
         raise fault("this is a folder", str(path), "give the name of the script to write")
     path = path if is_script(path) else path.with_name(path.name + ".chase")
-    starter = systems[plugin_key(rules)].starter or f"rules {plugin_key(rules)}\n\npursuer Ash\nprey Thief\n"
-    write_file(path, starter.encode(), "script", force=force)
+    write_file(path, starter_of(systems[plugin_key(rules)]).encode(), "script", force=force)
     console.write(f"Wrote {inert(str(path))}. Play it with: chase run {shell_word(path)}\n")
 
 

@@ -6,10 +6,9 @@ import click
 
 from chasedsl.about import data_folder
 from chasedsl.cli import common, console, keyboard
-from chasedsl.engine.play import header_of, new_seed
 from chasedsl.live.conversation import Conversation
-from chasedsl.live.journal import Journal, new_name
-from chasedsl.live.migration import as_it_was_played
+from chasedsl.live.journal import new_name
+from chasedsl.live.opening import resumed, started
 from chasedsl.live.session import Session
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import Plugin
@@ -48,7 +47,8 @@ def command(
         raise click.UsageError("--resume takes everything from the log, so it goes with no other option but --plugin")
     local = local_plugins(plugins)
     if resume:
-        session = _resumed(resume, local)
+        session, warnings = resumed(resume, local)
+        console.report(warnings)
     elif script:
         session = _started(common.find_script(script), log_path, force, seed, after, local)
     else:
@@ -66,28 +66,10 @@ def _started(
             "this is a log, not a script", str(path), f"to go on with it: chase play --resume {shell_word(path)}"
         )
     scenario = common.opened(path, local)
-    # A script's own seed is for its tests. At the table it would bring the same dice every night.
-    header = header_of(scenario, new_seed() if seed is None else seed, common.carried(after, scenario), live=True)
+    carried = common.carried(after, scenario)
     log = log or new_name(Path(path.name) if path.is_relative_to(data_folder("scenarios")) else path)
     common.check_output(log, "log", scenario, force=force)
-    journal = Journal.create(log, header, force=force)
-    try:
-        return Session(scenario, header, journal)
-    except BaseException:
-        journal.close()
-        raise
-
-
-def _resumed(path: Path, local: list[Plugin]) -> Session:
-    journal, log = Journal.reopen(path)
-    try:
-        if log.header.files and not log.header.live:
-            raise fault("this log is from chase run, and its chase is over", str(path), "chase replay shows it")
-        console.report(log.warnings)
-        return as_it_was_played(log, path, local, lambda script, log: Session(script, log.header, journal, log))
-    except BaseException:
-        journal.close()
-        raise
+    return started(scenario, log, seed, carried, force=force)
 
 
 def _play(session: Session, plugin_options: str) -> int:

@@ -26,12 +26,14 @@ from chasedsl.views.reference import help_of, spellings
 
 
 class Document:
-    """`unsaved` is the text of the other open files, by real path."""
+    """`unsaved` is the text of the other open files, by real path. Only files `within` can be included."""
 
-    def __init__(self, path: str, text: str, local: Sequence[Plugin], unsaved: Mapping[str, str]) -> None:
+    def __init__(
+        self, path: str, text: str, local: Sequence[Plugin], unsaved: Mapping[str, str], within: Path | None = None
+    ) -> None:
         self.source, self.local = text_source(text, path), local
         fits = len(text.encode(errors="replace")) <= LARGEST_FILE
-        self.bundle = gather(self.source if fits else Source("", "", ""), from_disk(self.source, unsaved))
+        self.bundle = gather(self.source if fits else Source("", "", ""), from_disk(self.source, unsaved, within))
         self.scenario, self.all_problems = (
             examine_bundle(self.bundle, local) if fits else (None, [*too_large(path).problems])
         )

@@ -1,10 +1,10 @@
-"""The conversation with the GM, at a terminal or through a pipe."""
+"""The conversation with the GM, at a terminal, through a pipe or in a browser."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from chasedsl.history.commands import Declare, Fix, Given, GoFirst, Move, Redo, Undo
+from chasedsl.history.commands import Declare, Fix, Given, GoFirst, Move, Redo, Throw, Undo
 from chasedsl.live.help import asked, help_lines, history_lines, kept_lines
 from chasedsl.live.journal import NotSaved
 from chasedsl.live.reading import moves_for, moves_to_fix
@@ -12,6 +12,7 @@ from chasedsl.live.session import Session
 from chasedsl.live.view import table_view
 from chasedsl.odds import Odds, estimates_from
 from chasedsl.problems import ChaseError, Problem, fault
+from chasedsl.script.suggest import Suggestion, suggestions
 from chasedsl.text import cited, key, listed, nearest
 from chasedsl.views.odds import odds_lines
 from chasedsl.views.page import GAP, Passage, line
@@ -27,6 +28,9 @@ _FIX = re.compile(r"fix(?:\s+#?([0-9]{1,6})\b[\s:,]*(.*))?", re.IGNORECASE | re.
 
 class Screen(Protocol):
     def show(self, lines: Iterable[Passage]) -> None: ...
+
+    def tell(self, news: Iterable[Passage]) -> None:
+        """What is new in the story."""
 
     def report(self, problems: Iterable[Problem]) -> None: ...
 
@@ -44,18 +48,18 @@ class Conversation:
         self.mistakes = 0
 
     def play(self, *, stop_unsaved: bool) -> None:
-        self._tell()
+        self.tell()
         view = table_view(self.session.game)
         while (typed := self.screen.ask(panel(view), label(view))) is not None and key(typed) not in ("quit", "exit"):
             try:
-                view = self._take(typed.strip(), view)
+                view = self.take(typed.strip(), view)
             except ChaseError as error:
                 if isinstance(error, NotSaved) and stop_unsaved:
                     raise
                 self.mistakes += 1
-                self._complain(typed, error)
+                self.complain(typed, error)
 
-    def _complain(self, typed: str, error: ChaseError) -> None:
+    def complain(self, typed: str, error: ChaseError) -> None:
         is_word = (
             typed.isalpha()
             and key(typed) not in COMMANDS
@@ -66,7 +70,8 @@ class Conversation:
         if is_word and not meant and "did you mean" not in str(error):
             self.screen.show([line((f"The commands are {listed(COMMANDS)}.", "faint"))])
 
-    def _take(self, typed: str, view: TableView) -> TableView:
+    def take(self, typed: str, view: TableView, *, and_throw: bool = False) -> TableView:
+        """With `and_throw`, the program rolls for what is picked, in the same step."""
         game, command, fix = self.session.game, _COMMAND.fullmatch(key(typed)), _FIX.fullmatch(typed)
         if command and command[1]:
             self._step(command[1], int(command[2] or 1))
@@ -78,7 +83,7 @@ class Conversation:
         elif not typed and game.error:
             raise game.error
         elif not typed.startswith("#") and (typed or game.prompt):
-            return self._answer(typed, view)
+            return self._answer(typed, view, and_throw)
         return table_view(self.session.game)
 
     def _page(self, name: str, view: TableView) -> Iterable[Passage]:
@@ -93,10 +98,10 @@ class Conversation:
     def _give(self, typed: str, *commands: Move | Undo | Redo | Fix) -> None:
         self.session.give(Given(commands, self.session.game.now.id, typed))
 
-    def _answer(self, typed: str, before: TableView) -> TableView:
-        moves = moves_for(typed, self.session.game.now)
+    def _answer(self, typed: str, before: TableView, and_throw: bool) -> TableView:
+        moves = [*moves_for(typed, self.session.game.now), *([Throw()] if typed and and_throw else [])]
         self._give(typed, *moves)
-        has_news, view = self._tell(), table_view(self.session.game)
+        has_news, view = self.tell(), table_view(self.session.game)
         if note := self._receipt(moves, is_silent=not has_news and panel(view) == panel(before)):
             self.screen.show([line((note, "note"))])
         return view
@@ -124,7 +129,7 @@ class Conversation:
         self._give(name, *[Undo() if name == "undo" else Redo()] * max(1, len(steps)))
         done = "Undone" if name == "undo" else "Redone"
         self.screen.show(line((f"{done}: {_called(step)}", "note")) for step in steps)
-        self._tell()
+        self.tell()
 
     def _fix(self, number: int, typed: str) -> None:
         if not typed:
@@ -138,20 +143,27 @@ class Conversation:
         self._give(typed, Fix(number, tuple(moves_to_fix(typed, old.given.commands, then))))
         was = old.given.typed or "Enter"
         self.screen.show([line((f"Answer {number} ({asked(old)}) is now {typed}, not {was}. From there:", "note"))])
-        self._tell()
+        self.tell()
         self.screen.show(kept_lines(self.session.sitting))
 
-    def _tell(self) -> bool:
+    def tell(self) -> bool:
         """Show what is new in the story. After a change of mind, that starts where the two stories part."""
         session = self.session
         _, news = self.story.news(session.game.events, session.unchanged)
-        self.screen.show(news)
+        self.screen.tell(news)
         for answer, why in session.sitting.dropped:
             self.screen.show(
                 [line((f"Dropped {cited(answer.given.typed or 'Enter')} ({asked(answer)}): {why}.", "bad"))]
             )
         self.screen.report(session.game.error.problems if session.game.error else ())
         return bool(news)
+
+
+def completions(session: Session, typed: str) -> list[Suggestion]:
+    game = session.game
+    found = suggestions(game.frame.scenario, "live", typed, [option.name for option in game.chase.options(None)])
+    commands = [Suggestion(name, "", "keyword", len(typed)) for name in COMMANDS if name.startswith(typed.lower())]
+    return commands + found
 
 
 def _called(step: Given) -> str:

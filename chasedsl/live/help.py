@@ -18,12 +18,17 @@ from chasedsl.views.reference import spellings
 _WIDEST_COLUMN = 36
 
 
-def history_lines(sitting: Sitting) -> Iterator[Passage]:
+def history_rows(sitting: Sitting) -> list[tuple[str, str, str, str]]:
+    """Each answer's number, what was asked, what was typed, and what came of it."""
     rolls = {each.prompt: each for each in sitting.game.events if isinstance(each, DiceRolled)}
-    rows = [
+    return [
         (str(n), asked(each), each.given.typed or "Enter", _came_to(each, rolls.get(each.roll)))
         for n, each in enumerate(sitting.answers, 1)
     ]
+
+
+def history_lines(sitting: Sitting) -> Iterator[Passage]:
+    rows = history_rows(sitting)
     sizes = [min(_WIDEST_COLUMN, max((width(row[column]) for row in rows), default=0)) for column in range(3)]
     yield GAP
     for number, prompt, typed, outcome in rows:

@@ -19,12 +19,14 @@ class NotSaved(ChaseError):
 
 
 class Journal:
-    def __init__(self, path: Path, *, force: bool) -> None:
+    def __init__(self, path: Path, *, force: bool, claim: bool = True) -> None:
+        """Without a `claim` of its own, the caller claims the log for each step."""
         check_writable(path, "log", force=force)
         if path.exists() and not path.is_file():
             raise fault("a game cannot be saved to a device", str(path), "give the log the name of a file")
         self.path, self._force, self._claim = path, force, ExitStack()
-        self._claim.enter_context(claimed(path))
+        if claim:
+            self._claim.enter_context(claimed(path))
         self._header: Header | None = None
         self.length = self.lines = self._size = 0
 
@@ -36,9 +38,9 @@ class Journal:
         return journal
 
     @classmethod
-    def reopen(cls, path: Path) -> tuple["Journal", Log]:
+    def reopen(cls, path: Path, *, claim: bool = True) -> tuple["Journal", Log]:
         read_log(path)  # what is wrong with the file comes before what is wrong with writing it
-        journal = cls(path, force=True)
+        journal = cls(path, force=True, claim=claim)
         log = read_log(path)
         journal.length, journal.lines, journal._size = log.length, log.lines, path.stat().st_size
         return journal, log

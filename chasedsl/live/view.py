@@ -21,7 +21,7 @@ from chasedsl.views.players import PlayersEye
 from chasedsl.views.table import Chance, PickView, PromptView, TableView
 
 
-def table_view(game: LiveGame, audience: Literal["gm", "players"] = "gm") -> TableView:
+def table_view(game: LiveGame, audience: Literal["gm", "players"] = "gm", playing: str | None = None) -> TableView:
     frame, scenario = game.frame, game.frame.scenario
     with blaming(scenario.rules.plugins), frame.supposing():
         bars: list[e.Event] = [progress(frame)] if game.events else []
@@ -30,7 +30,7 @@ def table_view(game: LiveGame, audience: Literal["gm", "players"] = "gm") -> Tab
     if audience == "players":
         eye = PlayersEye()
         state, terms = fold(eye.sees(game.events)), {}
-        bars, prompt = list(eye.sees(bars)), prompt and eye.prompt(prompt)
+        bars, prompt = list(eye.sees(bars)), prompt and eye.prompt(prompt, playing)
     actors, titles = state.actors, state.slots.get(TITLES) or ("",)
     where = {name: state.slots.get(("place", name, "")) if len(titles) > 1 else 0 for name in actors}
     lasting = (word.name for word in scenario.vocabulary.of_kind(Value).values() if word.carries)

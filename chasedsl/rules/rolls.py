@@ -133,6 +133,7 @@ class Bar(Handed, frozen=True):
     """A progress bar: `value` out of `full`, with `says` beside it. `actor` is None for a bar that is shared.
 
     The players see a `public` bar. Of one that is an enemy's own, they see only the `value`.
+    Where it is drawn as a track, those `ahead` stand at its value with its actor, and those `behind` at its start.
     """
 
     label: str
@@ -141,6 +142,8 @@ class Bar(Handed, frozen=True):
     says: str
     actor: str | None = None
     public: bool = False
+    ahead: tuple[str, ...] = ()
+    behind: tuple[str, ...] = ()
 
 
 class Stop(Handed, frozen=True):

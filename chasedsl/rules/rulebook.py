@@ -81,6 +81,10 @@ def working(local: Sequence[Plugin] = ()) -> list[Declared]:
     return [part for _, part in catalogue(local) if isinstance(part, Declared)]
 
 
+def systems_of(local: Sequence[Plugin] = ()) -> dict[str, System]:
+    return {part.plugin.name: part.system for part in working(local) if part.system}
+
+
 @contextmanager
 def blaming(among: tuple[Plugin, ...], suspect: str = "") -> Iterator[None]:
     """Turn an exception from a plugin's code into a message that names the plugin."""

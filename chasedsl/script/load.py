@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from chasedsl.prep.words import BlockKind
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault, in_order
 from chasedsl.rules.plugins import GROUP, Plugin, installed, load_file, load_installed
-from chasedsl.rules.rulebook import Declared, Rulebook, declared, working
-from chasedsl.rules.system import System
+from chasedsl.rules.rulebook import Declared, Rulebook, declared, systems_of, working
 from chasedsl.script.blocks.outline import outline
 from chasedsl.script.build import build, draft
 from chasedsl.script.clauses.vocabulary import Vocabulary, vocabulary_of
@@ -192,11 +191,8 @@ class _Chooser:
 
     def names(self, *, systems: bool) -> list[str]:
         if systems:
-            return list(self._systems())
+            return list(systems_of(list(self.local.values())))
         return [part.plugin.name for part in variants_of(self.system, list(self.local.values()))]
-
-    def _systems(self) -> dict[str, System]:
-        return {part.plugin.name: part.system for part in working(list(self.local.values())) if part.system}
 
     def read(self, line: Line) -> None:
         first, *after = split_at(line.clauses[0], "with")
@@ -221,7 +217,10 @@ class _Chooser:
         if plugin_key(name) in self.local or plugin_key(name) in installed():
             return name
         game = re.sub(_EDITION, "", key(name))
-        return next((each for each, system in self._systems().items() if game in map(key, system.games)), name)
+        return next(
+            (each for each, system in systems_of(list(self.local.values())).items() if game in map(key, system.games)),
+            name,
+        )
 
     def add_variant(self, name: str, place: Place | None) -> None:
         part = self.part(name, place)
@@ -240,7 +239,9 @@ class _Chooser:
             kind, known = ("variant" if self.parts else "rule system"), self.names(systems=not self.parts)
             otherwise = f"there is {listed(known) or 'none'}; a plugin file needs --plugin"
             by_game = (
-                each for each, system in self._systems().items() if len(name) > 3 and key(name) in key(system.credit)
+                each
+                for each, system in systems_of(list(self.local.values())).items()
+                if len(name) > 3 and key(name) in key(system.credit)
             )
             otherwise = next((f'for that game, write "rules {each}"' for each in by_game if not self.parts), otherwise)
             raise fault(f'there is no {kind} "{name}"', place, did_you_mean(name, known, otherwise))

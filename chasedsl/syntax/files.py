@@ -107,8 +107,8 @@ def _printable(name: str) -> str:
     return os.fsencode(name).decode("utf-8", "replace")
 
 
-def from_disk(main: Source, unsaved: Mapping[str, str] | None = None) -> Opener:
-    """`unsaved` is the text that an editor has for some files, by their real paths."""
+def from_disk(main: Source, unsaved: Mapping[str, str] | None = None, within: Path | None = None) -> Opener:
+    """`unsaved` is the text that an editor has for some files, by their real paths. Only files `within` are read."""
     opened = {os.path.realpath(main.path): main}
 
     def opener(parent: Source, written: str, place: Place) -> Source:
@@ -118,6 +118,8 @@ def from_disk(main: Source, unsaved: Mapping[str, str] | None = None) -> Opener:
             exists = real.is_file()
         except (OSError, ValueError):
             real, exists = path, False
+        if within and not real.is_relative_to(within):
+            raise fault(f'"{written}" is outside the folder that is served', place, "serve a folder that holds both")
         # A link is followed first, so that a script from a stranger cannot show some other file.
         if not (is_script(path) and is_script(real)):
             raise fault(f'only .chase files can be included, and "{written}" is not one', place)

@@ -34,13 +34,15 @@ class Narrator:
         return other
 
     def tell(self, events: Iterable[e.Event]) -> Iterator[Passage]:
+        return (passage for passage, _ in self.traced(events))
+
+    def traced(self, events: Iterable[e.Event]) -> Iterator[tuple[Passage, str]]:
+        """Each with the file and line that caused it."""
         for _, batch in groupby((each for each in events if not isinstance(each, _UNTOLD)), _told_together):
             together = list(batch)
             first = together[0]
-            if isinstance(first, e.ActorJoined | e.ConditionGained | e.ConditionLost | e.StatusChanged):
-                yield from self._several(together)
-            else:
-                yield from self._one(first)
+            are_several = isinstance(first, e.ActorJoined | e.ConditionGained | e.ConditionLost | e.StatusChanged)
+            yield from ((each, first.line) for each in (self._several(together) if are_several else self._one(first)))
             for event in together:
                 self.slots.update(writes(event, self.slots))
 

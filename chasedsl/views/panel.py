@@ -24,10 +24,14 @@ def label(view: TableView) -> str:
     return id.purpose if view.prompt.asks == "roll" and id.purpose else id.actor or ""
 
 
-def _heading(view: TableView) -> Passage:
+def round_name(view: TableView) -> str:
     title = f": {view.places[0][0]}" if len(view.places) == 1 and view.places[0][0] else ""
     where = f"Round {view.round}{f' of {view.limit}' if view.limit else ''}{title}" if view.round else "Setup"
-    return line((f"── {'The chase is over' if view.ended else where} ──", "heading"))
+    return "The chase is over" if view.ended else where
+
+
+def _heading(view: TableView) -> Passage:
+    return line((f"── {round_name(view)} ──", "heading"))
 
 
 def _standing(view: TableView) -> Iterator[Passage]:
@@ -93,7 +97,7 @@ def _who_is_up(view: TableView, prompt: PromptView, why: str) -> Passage:
     return line((actor, "name"), where, f" is up{f', for action {number}' * (number > 1)}. ", (why, "faint"))
 
 
-def _chance(chance: Chance | None) -> str:
+def chance_of(chance: Chance | None) -> str:
     if chance is None:
         return "no roll"
     return f"{chance.success:.0%}" + f", averages {chance.progress:.1f}" * bool(chance.progress or not chance.success)
@@ -107,7 +111,7 @@ def _roll(view: TableView, prompt: PromptView) -> Iterator[Passage]:
     else:
         purpose = purpose_of(roll) + (f" for {roll.actor}" if roll.actor else "")
         yield line((purpose, "name"), (f". {roll.why}" if roll.why else "", "faint"))
-    yield line("Roll ", (dice_of(roll), "heading"), f"  ({_chance(prompt.chance)})" if prompt.chance else "", depth=1)
+    yield line("Roll ", (dice_of(roll), "heading"), f"  ({chance_of(prompt.chance)})" if prompt.chance else "", depth=1)
     if prompt.picks:
         yield line(
             (f"Or change to: {' · '.join(f'{pick.key} {pick.label}' for pick in prompt.picks)}", "faint"), depth=1
@@ -117,7 +121,7 @@ def _roll(view: TableView, prompt: PromptView) -> Iterator[Passage]:
 def _options(prompt: PromptView) -> Iterator[Passage]:
     size = max((width(pick.label) for pick in prompt.picks), default=0)
     for pick in prompt.picks:
-        chance = "cannot be rolled" if pick.trouble else _chance(pick.chance)
+        chance = "cannot be rolled" if pick.trouble else chance_of(pick.chance)
         default = " ◂ Enter" if pick.is_default else ""
         yield line(
             (f"{pick.key} ", "heading"), (padded(pick.label, size), "name"), f"  {chance}", (default, "good"), depth=1

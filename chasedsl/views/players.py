@@ -133,12 +133,12 @@ class PlayersEye:
                 yield Stop(stop.at, actors, stop.label * stop.public, stop.kind * stop.public, public=stop.public)
 
     def _bar(self, bar: Bar) -> Bar:
-        if bar.actor is None or self._shows_sums(bar.actor):
-            return bar
-        return Bar(bar.label, bar.value, 0, str(bar.value), bar.actor, public=True)
+        ahead, behind = (tuple(name for name in names if name not in self._unseen) for names in (bar.ahead, bar.behind))
+        full, says = (bar.full, bar.says) if bar.actor is None or self._shows_sums(bar.actor) else (0, str(bar.value))
+        return Bar(bar.label, bar.value, full, says, bar.actor, True, ahead, behind)
 
-    def prompt(self, view: PromptView) -> PromptView | None:
-        """Whose action or check it is; and for one of their own, its options and dice."""
+    def prompt(self, view: PromptView, playing: str | None = None) -> PromptView | None:
+        """Whose action or check it is; and for one of their own, or one that they are `playing`, its options."""
         is_action = view.asks == "option" or (
             view.roll is not None and view.roll.kind in ("action", "check") and view.roll.seen_by != "gm"
         )
@@ -155,5 +155,5 @@ class PlayersEye:
             (),
             roll,
             chance,
-            tuple(picks) if self._is_theirs(view.id.actor) else (),
+            tuple(picks) if self._is_theirs(view.id.actor) or view.id.actor == playing else (),
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import chasedsl
-from chasedsl.cli.keyboard import completions
+from chasedsl.live.conversation import completions
 from evening import actors, last_panel, story
 from helpers import DISTANCE, EDGE, sit_down, write
 

@@ -149,11 +149,13 @@ class Distance(System):
     def bars(self, chase: Chase) -> Iterator[Bar]:
         owners: list[str | None] = [None] if gap.players_pursue(chase.scenario) else [*chase.actors("prey")]
         distances = {owner: chase.value(owner, "distance") for owner in owners}
+        pursuers = tuple(chase.actors("pursuer"))
         for owner, distance in distances.items():
             way_out = gap.escape_at(chase, owner)
             says = f"Distance {distance}" if owner else str(distance)
             says += f", escape at {way_out}" if way_out and (not owner or chase.is_running(owner)) else ""
-            yield Bar(owner or "Distance", distance, way_out or max(10, *distances.values()), says, owner, public=True)
+            bar = Bar(owner or "Distance", distance, way_out or max(10, *distances.values()), says, owner, public=True)
+            yield bar.but(ahead=() if owner else tuple(chase.actors("prey")), behind=pursuers[: 1 if owner else None])
 
     def tracks(self, chase: Chase) -> Iterator[Track]:
         for bar in self.bars(chase):

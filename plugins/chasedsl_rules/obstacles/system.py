@@ -233,7 +233,7 @@ class Obstacles(System):
             elif course.enemies_roll(chase.scenario) and not chase.over:
                 needed = counted(course.points_needed(chase, max(1, at), role), "point")
                 says += f", with {chase.value(None, 'enemy points')} of {needed}"
-            yield Bar(label, max(0, at - 1), count, says, public=True)
+            yield Bar(label, max(0, at - 1), count, says, public=True, ahead=tuple(chase.actors(role)))
 
     def tracks(self, chase: Chase) -> Iterator[Track]:
         obstacles = course.obstacles(chase.scenario)

@@ -1,0 +1,75 @@
+"""The folder that is served. Every file that the browser names is found through here, and lies inside it."""
+
+import os
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import count, islice
+from pathlib import Path, PurePosixPath
+
+from chasedsl.problems import ChaseError, fault
+from chasedsl.saving import rewrite_file, write_file
+from chasedsl.syntax.files import LARGEST_FILE, could_exist, read_source, saved_like, too_large
+
+SCRIPT, LOG = ".chase", ".jsonl"
+_DEEPEST, _MOST_FOLDERS = 3, 500
+
+
+class Changed(ChaseError):
+    """The file is no longer the one that the page began with."""
+
+
+def stamp_of(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:24]
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = Path(os.path.realpath(root))
+
+    def find(self, name: str, ending: str) -> Path:
+        path = self.root / name
+        is_plain = name.isprintable() and not any(part.startswith(".") for part in PurePosixPath(name).parts)
+        if is_plain and len(name) < 1000 and all(could_exist(Path(part)) for part in path.parts):
+            real = Path(os.path.realpath(path))
+            is_file = real.is_file() or not real.exists()
+            if real.is_relative_to(self.root) and real.suffix.lower() == path.suffix.lower() == ending and is_file:
+                return path
+        raise fault(f"that is not a {'script' if ending == SCRIPT else 'saved game'} in this folder", name[:200])
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def files(self, ending: str) -> Iterator[Path]:
+        for folder, inside, names in islice(os.walk(self.root), _MOST_FOLDERS):
+            is_deep = len(Path(folder).relative_to(self.root).parts) >= _DEEPEST
+            inside[:] = [] if is_deep else sorted(name for name in inside if not name.startswith("."))
+            for name in sorted(name for name in names if name.lower().endswith(ending)):
+                try:
+                    yield self.find(self.name_of(Path(folder, name)), ending)
+                except ChaseError:
+                    continue
+
+    def read(self, name: str) -> str:
+        return read_source(self.find(name, SCRIPT)).text
+
+    def save(self, name: str, text: str, stamp: str) -> None:
+        """Only over the text that has this stamp."""
+        path = self.find(name, SCRIPT)
+        if len(text.encode()) > LARGEST_FILE:
+            raise too_large(name)
+        if "\0" in text:
+            raise fault("this text holds a NUL character, which a script cannot", name)
+        if not path.exists():
+            write_file(path, text.encode(), "script", force=False)
+        elif (there := self.read(name)) != text:
+            if stamp_of(there) != stamp:
+                raise Changed(*fault("this script has been changed somewhere else", name).problems)
+            rewrite_file(path, saved_like(text, path), "script")
+
+    def add(self, like: str, text: str) -> str:
+        """A new script, under the first name like this one that is free."""
+        stem = like[: -len(SCRIPT)] if like.lower().endswith(SCRIPT) else like
+        paths = (self.find(f"{stem}{f'-{n}' if n > 1 else ''}{SCRIPT}", SCRIPT) for n in count(1))
+        path = next(each for each in paths if not os.path.lexists(each))
+        write_file(path, text.encode(), "script", force=False)
+        return self.name_of(path)

@@ -1,0 +1,186 @@
+"""What the workers do for the library and the editor. Each job yields its replies."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from chasedsl.editor.document import Document
+from chasedsl.editor.highlight import PATTERNS
+from chasedsl.engine.play import play
+from chasedsl.history.events import ChaseStarted
+from chasedsl.history.log import read_log
+from chasedsl.history.state import ENDED, fold
+from chasedsl.live.export import exported
+from chasedsl.live.journal import new_name
+from chasedsl.live.opening import resumed, started
+from chasedsl.odds import Odds, estimates_from, estimates_of, odds_of
+from chasedsl.odds.aim import balances
+from chasedsl.prep.core_words import WORDS
+from chasedsl.problems import ChaseError, Place, fault
+from chasedsl.rules.plugins import Plugin
+from chasedsl.rules.rulebook import systems_of
+from chasedsl.script.examples import copy_example, described, examples, starter_of
+from chasedsl.script.load import loads, playable
+from chasedsl.script.scenario import Scenario
+from chasedsl.syntax.files import read_source, text_source
+from chasedsl.testing.differences import unmet
+from chasedsl.views.narrator import Narrator
+from chasedsl.views.odds import PLANS, assumptions, length_bands, method, percent, usual_rolls
+from chasedsl.views.reference import reference_lines
+from chasedsl.views.sheet import sheet
+from chasedsl.web.folder import LOG, SCRIPT, Folder
+from chasedsl.web.scene import trouble
+
+Replies = Iterator[Any]
+_MOST_LISTED, _MOST_GAMES, _MOST_LINES, _OPENING, _MOST_SUGGESTED = 300, 40, 3000, 2000, 40
+
+
+class Jobs:
+    def __init__(self, folder: Folder, local: Sequence[Plugin]) -> None:
+        self.folder, self.local = folder, local
+        self._open: tuple[str, str, Document] | None = None
+        with suppress(ChaseError):  # the first script that a process reads is the slowest
+            loads("rules")
+
+    # The library
+
+    def library(self) -> Replies:
+        logs = sorted(self.folder.files(LOG), key=lambda path: -path.stat().st_mtime if path.exists() else 0)
+        systems = systems_of(self.local)
+        yield {
+            "folder": self.folder.root.name,
+            "is_writable": os.access(self.folder.root, os.W_OK),
+            "scripts": [
+                self._script(self.folder.name_of(each)) for each in islice(self.folder.files(SCRIPT), _MOST_LISTED)
+            ],
+            "games": [self._game(self.folder.name_of(path)) for path in logs[:_MOST_GAMES]],
+            "examples": [(name, *described(read_source(path))) for name, path in examples().items()],
+            "systems": [(name, next(iter(each.games), name), name, each.help) for name, each in systems.items()],
+        }
+
+    def _script(self, name: str) -> tuple[str, ...]:
+        try:
+            return name, *described(text_source(self.folder.read(name)[:_OPENING], name))
+        except ChaseError as error:
+            return name, "", "", error.problems[0].message
+
+    def _game(self, name: str) -> dict[str, Any]:
+        try:
+            log = read_log(path := self.folder.find(name, LOG))
+        except ChaseError as error:
+            return {"name": name, "problems": list(map(trouble, error.problems))}
+        state, when = fold(log.events), datetime.fromtimestamp(path.stat().st_mtime)
+        return {
+            "name": name,
+            "title": next((each.title for each in log.events if isinstance(each, ChaseStarted)), name),
+            "about": f"{'Over' if state.slots.get(ENDED) else f'In round {state.round}'} · {when:%d %b %Y, %H:%M}",
+            "can_resume": log.header.live,
+        }
+
+    def new(self, name: str, rules: str) -> Replies:
+        if not (system := systems_of(self.local).get(rules)):
+            raise fault(f'there is no rule system "{rules}"')
+        yield self.folder.add(name, starter_of(system))
+
+    def copy(self, name: str) -> Replies:
+        if name not in examples():
+            raise fault(f'there is no example "{name}"')
+        yield copy_example(examples()[name], lambda each: self.folder.find(each, SCRIPT))[0]
+
+    def start(self, name: str) -> Replies:
+        scenario = self._playable(name, self.folder.read(name))
+        log = self.folder.name_of(new_name(self.folder.find(name, SCRIPT)))
+        started(scenario, self.folder.find(log, LOG)).journal.close()
+        yield log
+
+    def read(self, name: str) -> Replies:
+        yield list(Narrator().tell(read_log(self.folder.find(name, LOG)).events))
+
+    def export(self, name: str) -> Replies:
+        path = self.folder.find(name, LOG)
+        yield self.folder.add(name[: -len(LOG)], exported(read_log(path), path, self.local, standalone=True).text)
+
+    def odds_from_here(self, name: str) -> Replies:
+        session, _ = resumed(self.folder.find(name, LOG), self.local, claim=False)
+        yield from map(_charts, estimates_from(session.game.to_weigh()))
+
+    # The editor
+
+    def _document(self, name: str, text: str) -> Document:
+        if not self._open or self._open[:2] != (name, text) or self._open[2].is_outdated():
+            path = str(self.folder.find(name, SCRIPT))
+            self._open = name, text, Document(path, text, self.local, {}, self.folder.root)
+        return self._open[2]
+
+    def _playable(self, name: str, text: str) -> Scenario:
+        return playable(self._document(name, text).bundle, self.local)
+
+    def patterns(self) -> Replies:
+        yield [(pattern, [kind.textmate.split(".")[0] for kind in kinds]) for pattern, kinds in PATTERNS]
+
+    def check(self, name: str, text: str) -> Replies:
+        found = self._document(name, text).problems()
+        yield [
+            trouble(problem, at.source) | {"line": at.line, "column": at.column, "length": at.length}
+            for problem, at in found
+        ]
+
+    def assist(self, name: str, text: str, line: int, column: int) -> Replies:
+        document = self._document(name, text)
+        if not 1 <= line <= len(document.source.lines):
+            raise fault(f"there is no line {line}")
+        about = document.hover(line, column) or document.hover(line, column - 1)
+        yield {"help": about[0] if about else "", "suggestions": document.completions(line, column)[:_MOST_SUGGESTED]}
+
+    def words(self, name: str, text: str) -> Replies:
+        scenario = self._document(name, text).scenario
+        own = [word for part in scenario.rules.parts for word in part.words] if scenario else []
+        yield list(reference_lines([*own, *WORDS]))
+
+    def story(self, name: str, text: str, seed: int) -> Replies:
+        scenario = self._playable(name, text)
+        run, error = play(scenario, seed)
+        main, problems = scenario.outline.bundle.main.source, unmet(scenario)
+        failed = {
+            each.place.line: each for each in problems if isinstance(each.place, Place) and each.place.source is main
+        }
+        lines = sorted({each.place.line for each in scenario.mentions.expects if each.place.source is main})
+        told = [
+            (each, *cause.rpartition(":")[::2]) for each, cause in islice(Narrator().traced(run.events), _MOST_LINES)
+        ]
+        yield {
+            "story": [(passage, int(line) if file == main.name else 0) for passage, file, line in told],
+            "problems": [trouble(each) for each in (error.problems if error else run.warnings)],
+            "verdicts": [(line, line not in failed, failed[line].message if line in failed else "") for line in lines],
+        }
+
+    def odds(self, name: str, text: str, best: bool) -> Replies:
+        scenario = self._playable(name, text)
+        aims = [(each.place.line, aim) for each, aim in balances(scenario) if each.place.source.text == text]
+        for odds in estimates_of(scenario, best=best or any(aim.plan == "best" for _, aim in aims)):
+            verdicts = [(line, aim.is_met(odds), f"it is {percent(aim.chance(odds))}") for line, aim in aims]
+            yield _charts(odds) | {"verdicts": verdicts}
+
+    def sheet(self, name: str, text: str) -> Replies:
+        scenario, odds = self._playable(name, text), None
+        with suppress(ChaseError):  # the odds beside it say why
+            odds = odds_of(scenario)
+        yield sheet(scenario, odds)
+
+
+def _charts(odds: Odds) -> dict[str, Any]:
+    never = odds.best.never_taken if odds.best else None
+    return {
+        "method": f"{method([odds])} {odds.remark}".strip(),
+        "plans": [
+            (PLANS[plan], {name: [(o, x, percent(x)) for o, x in found.items()] for name, found in each.actors.items()})
+            for plan, each in odds.plans.items()
+        ],
+        "rounds": odds.mean_rounds,
+        "lengths": [(label, chance, percent(chance)) for label, chance in length_bands(odds)],
+        "assumed": [*usual_rolls(odds), *assumptions(odds)],
+        "never_taken": never or [],
+    }

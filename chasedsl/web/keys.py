@@ -1,0 +1,75 @@
+"""Who is who. The keys are kept outside the folder, which may be shared, so that open pages outlive a restart."""
+
+import hmac
+import os
+import secrets
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from chasedsl.problems import ChaseError
+from chasedsl.saving import write_file
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Seat(msgspec.Struct, frozen=True):
+    """At the game in this log. Without an actor, it only watches."""
+
+    log: str
+    actor: str | None = None
+
+
+class _Ring(msgspec.Struct):
+    gm: str = msgspec.field(default_factory=_new_key)
+    seats: dict[str, Seat] = {}
+
+
+class Keys:
+    def __init__(self, home: Path, folder: Path) -> None:
+        self._path = home / f"{sha256(os.fsencode(folder)).hexdigest()[:24]}.json"
+        self._ring = _Ring()
+        with suppress(OSError, msgspec.DecodeError):
+            self._ring = msgspec.json.decode(self._path.read_bytes(), type=_Ring)
+        self.are_kept = self._keep()
+
+    def _keep(self) -> bool:
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._path.touch(0o600)
+            write_file(self._path, msgspec.json.encode(self._ring), "key file", force=True)
+        except (OSError, ChaseError):
+            return False
+        return True
+
+    @property
+    def gm(self) -> str:
+        return self._ring.gm
+
+    def is_gms(self, key: str) -> bool:
+        return hmac.compare_digest(key.encode(), self.gm.encode())
+
+    def seat(self, key: str) -> Seat | None:
+        return next(
+            (seat for own, seat in self._ring.seats.items() if hmac.compare_digest(key.encode(), own.encode())), None
+        )
+
+    def seats_at(self, log: str) -> dict[str, Seat]:
+        return {key: seat for key, seat in self._ring.seats.items() if seat.log == log}
+
+    def give(self, seat: Seat) -> None:
+        if seat not in self._ring.seats.values():
+            self._ring.seats[_new_key()] = seat
+            self._keep()
+
+    def take_back(self, *seats: Seat) -> None:
+        self._ring.seats = {key: seat for key, seat in self._ring.seats.items() if seat not in seats}
+        self._keep()
+
+    def ticket(self, *what: object) -> str:
+        """A name for something that gives nothing of it away."""
+        return hmac.new(self.gm.encode(), repr(what).encode(), sha256).hexdigest()[:24]

@@ -1,0 +1,104 @@
+"""A table with the pages that are open on it: keeping them in step, and the odds up to date."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+from typing import Any, TypeVar
+
+import msgspec
+
+from chasedsl.problems import ChaseError
+from chasedsl.web.scene import Data
+from chasedsl.web.table import Table
+from chasedsl.web.workers import Workers
+
+T = TypeVar("T")
+_BETWEEN_LOOKS, _BEFORE_ODDS, _BETWEEN_ODDS = 0.5, 0.15, 0.4
+
+
+class Room:
+    def __init__(self, name: str, table: Table, workers: Workers) -> None:
+        self.name, self.table, self.workers = name, table, workers
+        self.pages = 0
+        self.odds: Data | None = None
+        self._trend: dict[int, tuple[Any, Data]] = {}
+        """By how many answers had been given: the last of them, and the odds then."""
+        self._turn, self._news = asyncio.Lock(), asyncio.Event()
+        self._weighing: asyncio.Task[None] | None = None
+        self._weighed: object = None
+        self._odds_are_of: object = None
+
+    async def do(self, work: Callable[..., T], *args: Any) -> T:
+        """Something with the table, off the thread that serves the pages. A page that leaves cannot cut it short."""
+        return await asyncio.shield(self._alone(work, *args))
+
+    async def _alone(self, work: Callable[..., T], *args: Any) -> T:
+        async with self._turn:
+            before = self.table.stamp
+            try:
+                return await asyncio.to_thread(work, *args)
+            finally:
+                if self.table.stamp != before:
+                    self.announce()
+
+    def announce(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    async def views(
+        self, view: Callable[[], Data], after: Callable[[], None] = lambda: None
+    ) -> AsyncGenerator[str, None]:
+        """The whole view, now and whenever it differs. A change that it does not show sends nothing."""
+
+        def fresh() -> str:
+            self.table.catch_up()
+            return msgspec.json.encode(view()).decode()
+
+        self.pages, sent = self.pages + 1, ""
+        try:
+            while True:
+                news = self._news
+                if (now := await self.do(fresh)) != sent:
+                    yield (sent := now)
+                after()
+                while not news.is_set() and self.table.is_current():
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(news.wait(), _BETWEEN_LOOKS)
+        finally:
+            self.pages -= 1
+            if not self.pages and self._weighing and self._weighing.cancel():
+                self._weighed = None
+
+    def trend(self) -> list[tuple[int, Any]]:
+        """Without the odds after answers that have been taken back."""
+        answers = self.table.session.sitting.answers
+        return [
+            (n, odds["plans"][0][1])
+            for n, (then, odds) in sorted(self._trend.items())
+            if then == answers[:n] and n <= len(answers)
+        ]
+
+    @property
+    def is_weighed(self) -> bool:
+        return self._odds_are_of == self.table.stamp
+
+    def weigh(self) -> None:
+        if self._weighed != self.table.stamp:
+            if self._weighing:
+                self._weighing.cancel()
+            self._weighed = self.table.stamp
+            self._weighing = asyncio.create_task(self._weigh(self._weighed, list(self.table.session.sitting.answers)))
+
+    async def _weigh(self, stamp: object, answers: list[Any]) -> None:
+        await asyncio.sleep(_BEFORE_ODDS)
+        clock, shown = asyncio.get_running_loop().time, 0.0
+        try:
+            async with aclosing(self.workers.each("odds_from_here", self.name)) as estimates:
+                async for odds in estimates:
+                    self.odds, self._odds_are_of, self._trend[len(answers)] = odds, stamp, (answers, odds)
+                    if clock() - shown > _BETWEEN_ODDS:
+                        shown = clock()
+                        self.announce()
+        except ChaseError as error:
+            self.odds, self._odds_are_of = {"trouble": error.problems[0].message}, stamp
+        self.announce()

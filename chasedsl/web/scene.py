@@ -1,0 +1,121 @@
+"""A view of the table as the page draws it. It is given only what its audience may see."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from chasedsl.history import events as e
+from chasedsl.problems import Place, Problem, Source
+from chasedsl.views.page import Passage
+from chasedsl.views.panel import chance_of, round_name
+from chasedsl.views.table import PromptView, TableView
+from chasedsl.views.wording import dice_of, outcome, place_name, purpose_of, sum_of
+
+Data = dict[str, Any]
+_MOST_ALOUD, _MOST_TOLD, _SHORTEST_LANE = 3, 250, 10
+
+
+def trouble(problem: Problem, within: Source | None = None) -> Data:
+    """Its place is named unless it lies `within`."""
+    place = problem.place
+    if isinstance(place, Place):
+        where = "" if place.source is within else f"{place.source.name}, line {place.line}"
+    else:
+        where = Path(place or "").name
+    return {"message": problem.message, "hint": problem.hint, "where": where, "is_warning": problem.warning}
+
+
+def scene(view: TableView, events: Sequence[e.Event], story: Sequence[Passage]) -> Data:
+    said = list(_said_lately(events))
+    roll = next((each for each in reversed(events) if isinstance(each, e.DiceRolled) and each.kind != "table"), None)
+    prey = {name: actor.status for name, actor in view.actors.items() if actor.role == "prey"}
+    sides = {"pursuer": "the pursuers", "prey": "the prey"}
+    return {
+        "title": next((each.title for each in events if isinstance(each, e.ChaseStarted)), ""),
+        "round": round_name(view),
+        "outcome": list(outcome(prey, view.fates)) if view.ended else [],
+        "lanes": list(_lanes(view)),
+        "stops": view.course.stops if view.course and not view.course.unit else [],
+        "holds": [f"{name[:1].upper()}{name[1:]}: {sides.get(to, to)}" for name, to in view.tokens.items()],
+        "cast": [
+            {
+                "name": name,
+                "role": actor.role,
+                "fate": "" if actor.status == "running" else view.fates.get(actor.status, actor.status),
+                "place": place_name(actor.place) if len(view.places) > 1 and actor.status == "running" else "",
+                "values": [f"{each} {value}" for each in view.watched if (value := actor.values.get(each))],
+                "conditions": actor.conditions,
+                "terms": view.terms.get(name, ()),
+            }
+            for name, actor in view.actors.items()
+        ],
+        "aloud": [each.text for each in said if _is_aloud(each)][-_MOST_ALOUD:],
+        "notes": [each.text for each in said if not _is_aloud(each)],
+        "roll": roll and {"actor": roll.actor, "faces": roll.faces, "result": roll.result, "success": roll.success},
+        "prompt": view.prompt and _prompt(view.prompt),
+        "story": [each for each in story[-_MOST_TOLD:] if all(style != "bar" for _, style in each.parts)],
+    }
+
+
+def _is_aloud(text: e.TextSaid) -> bool:
+    return text.voice != "note" and text.seen_by != "gm"
+
+
+def _said_lately(events: Sequence[e.Event]) -> Iterator[e.TextSaid]:
+    """In the ending, or else in this round. The first has the setup's too."""
+
+    def is_since(event: e.Event) -> bool:
+        return not (isinstance(event, e.ChaseEnded) or (isinstance(event, e.RoundStarted) and event.round > 1))
+
+    lately = reversed(list(takewhile(is_since, reversed(events))))
+    return (each for each in lately if isinstance(each, e.TextSaid) and each.voice != "remark")
+
+
+def _lanes(view: TableView) -> Iterator[Data]:
+    """`steps` is 0 where the end is not known. Then all such lanes have one scale, so that they can be compared."""
+    if view.course and view.course.unit and (stops := view.course.stops):
+        rear, span = stops[0].at, max(1, stops[-1].at - stops[0].at)
+        where = {name: stop.at - rear for stop in stops for name in stop.actors}
+        for name in (name for name in view.actors if name in where):
+            says = f"{where[name]:,} {view.course.unit} ahead" if where[name] else "hindmost"
+            yield {"label": name, "at": where[name] / span, "steps": 0, "says": says, "ahead": [name], "behind": []}
+    longest = max([_SHORTEST_LANE, *(bar.value for bar in view.bars if not bar.full)])
+    for bar in view.bars:
+        yield {
+            "label": bar.label,
+            "at": min(1, max(0, bar.value / (bar.full or longest))),
+            "steps": bar.full,
+            "says": bar.says,
+            "ahead": bar.ahead or [name for name in view.actors if name == bar.actor],
+            "behind": bar.behind,
+        }
+
+
+def _prompt(prompt: PromptView) -> Data:
+    roll, actor = prompt.roll, prompt.id.actor or ""
+    if prompt.asks == "question":
+        heading = f"{actor}: " * (actor not in prompt.id.purpose) + prompt.id.purpose
+    elif roll and roll.kind != "action":
+        heading = purpose_of(roll) + f" for {actor}" * bool(actor)
+    else:
+        heading = f"{actor} is up" + f", for action {prompt.id.action}" * (prompt.id.action > 1)
+    return {
+        "actor": actor,
+        "asks": prompt.asks,
+        "heading": heading,
+        "lead_in": [*prompt.lead_in, *([f"What is written does not fit: {prompt.misfit}."] if prompt.misfit else [])],
+        "dice": dice_of(roll) if roll else "",
+        "why": sum_of(roll) if roll else "",
+        "chance": chance_of(prompt.chance) if prompt.chance else "",
+        "picks": [
+            {
+                "key": pick.key,
+                "label": pick.label,
+                "about": " · ".join(filter(None, (pick.trouble or pick.says, pick.text))),
+                "chance": chance_of(pick.chance) if pick.chance else "",
+                "is_default": pick.is_default,
+            }
+            for pick in prompt.picks
+        ],
+    }

@@ -1,0 +1,86 @@
+// What everyone at the table sees: the track, the text and the dice.
+
+/** @import {Actor, Lane, Passage, Scene, Stop} from "./shapes.js" */
+import { fill, make, sized, told } from "./page.js";
+
+const MOST_NOTCHES = 30;
+
+/** The first letters of its first and last words, with all of a number: "G12" for Guard 12. @param {string} name */
+function initials(name) {
+  const words = name.replace(/^the /i, "").match(/[\p{L}\p{N}]+/gu) ?? [name];
+  const [first, last] = [[...words[0]], [...words[words.length - 1]]];
+  if (words.length === 1) return first.slice(0, 2).join("");
+  return first[0] + (/^\d{1,2}$/.test(last.join("")) ? last.join("") : last[0]);
+}
+
+/** @param {Scene} scene @param {string} name */
+export function token(scene, name) {
+  const actor = scene.cast.find((each) => each.name === name);
+  const className = `token is-${actor?.role}${actor?.fate ? " has-left" : ""}${scene.prompt?.actor === name ? " is-up" : ""}`;
+  return make("span", { className, title: name, role: "img", ariaLabel: name }, initials(name));
+}
+
+/** @param {Scene} scene @param {Lane} lane */
+function laneRow(scene, { label, at, steps, says, ahead, behind }) {
+  const actor = scene.cast.find(({ name }) => name === label);
+  const tokens = (/** @type {string[]} */ names) => names.map((name) => token(scene, name));
+  const road = make("div", steps ? "road has-end" : "road", make("span", "trodden"), make("span", "runners", tokens(ahead)));
+  const notches = steps && steps <= MOST_NOTCHES ? steps : 1;
+  const about = [actor?.place, actor?.fate].filter(Boolean).join(", ");
+  return make(
+    "li",
+    actor?.fate ? "lane has-left" : "lane",
+    make("p", "who", make("b", { dir: "auto" }, label), about && make("small", "", about)),
+    make("div", "way", behind.length && make("span", "chasers", tokens(behind)), sized(road, { at, notches })),
+    make("p", "says", says),
+  );
+}
+
+/** @param {Scene} scene @param {Stop} stop */
+function stopCell(scene, { at, actors, label, kind, says }) {
+  return make(
+    "li",
+    `stop${kind && ` is-${kind}`}${actors.length ? " is-taken" : ""}`,
+    make("p", "", make("small", "", `${at} `), label),
+    kind && make("small", "", says ? `${kind}: ${says}` : kind),
+    make("p", "runners", actors.map((name) => token(scene, name))),
+  );
+}
+
+/** @param {Scene} scene */
+export function track(scene) {
+  return [
+    make("div", "round", make("h2", { dir: "auto" }, scene.round), scene.holds.map((text) => make("span", "chip", text))),
+    scene.stops.length && make("ol", "stops", scene.stops.map((stop) => stopCell(scene, stop))),
+    scene.lanes.length && make("ul", "lanes", scene.lanes.map((lane) => laneRow(scene, lane))),
+  ];
+}
+
+/** @param {Scene} scene */
+export function words({ aloud, notes, outcome }) {
+  return [
+    outcome.length && make("p", "outcome", outcome.join(" ")),
+    aloud.length && make("blockquote", "aloud", aloud.map((text) => make("p", { dir: "auto" }, text))),
+    ...notes.map((text) => make("p", "note", make("b", "", "GM only "), text)),
+  ];
+}
+
+/** @param {Scene} scene */
+export function lastRoll({ roll }) {
+  if (!roll) return null;
+  const result = make("b", roll.success === null ? "" : roll.success ? "as-good" : "as-bad", roll.result);
+  return make("p", "rolled", make("span", "faint", `${roll.actor ?? "The GM"} rolled`), roll.faces.slice(0, 40).map((face) => make("span", "die", String(face))), result);
+}
+
+/** @param {Scene} scene @param {Actor} actor @param {(condition: string) => HTMLElement} chip @param {...HTMLElement} more */
+export function actorCard(scene, { name, fate, place, values, conditions }, chip, ...more) {
+  const about = [fate, place, ...values].filter(Boolean).join(" · ");
+  return make("li", "actor", token(scene, name), make("div", "", make("b", { dir: "auto" }, name), about && make("small", "", about), make("p", "chips", conditions.map(chip))), more);
+}
+
+/** It stays at its end, unless someone has scrolled back. @param {HTMLElement} pane @param {Passage[]} story */
+export function tellStory(pane, story) {
+  const wasAtEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 60;
+  fill(pane, story.map(told));
+  if (wasAtEnd) pane.scrollTop = pane.scrollHeight;
+}

@@ -1,0 +1,102 @@
+// The page on which a script is written.
+
+/** @import {Mark} from "./shapes.js" */
+import { Draft } from "./draft.js";
+import { Editor } from "./editor.js";
+import { makeAndOpen } from "./library.js";
+import { afterPause, button, fill, make, topBar, trouble } from "./page.js";
+import { Preview } from "./preview.js";
+import { ask, isLost, report } from "./server.js";
+
+const BEFORE_HELP = 100;
+const BEFORE_PREVIEW = 250;
+
+/** @param {HTMLElement} root @param {string} name @param {AbortSignal} left */
+export async function write(root, name, left) {
+  const [file, patterns] = await Promise.all([ask("/gm/script", name), ask("/gm/patterns")]);
+  if (left.aborted) return;
+  const draft = new Draft(name, file);
+  const editor = new Editor(draft.text, patterns);
+  const { box } = editor;
+  const preview = new Preview(name, editor, left);
+  const problems = make("div", { className: "problems", role: "status" });
+  const help = make("p", "help", "Put the cursor on a word to see what it means. Tab completes.");
+  let [isChecking, isPaused, isTyping, isPlayable] = [false, true, false, false];
+
+  /** One at a time, and again if the text has changed meanwhile. */
+  async function check() {
+    if (isChecking || left.aborted) return;
+    const text = box.value;
+    isChecking = true;
+    try {
+      /** @type {Mark[]} */
+      const marks = await ask("/gm/check", name, text);
+      if (text === box.value) show(marks);
+    } catch (error) {
+      if (isLost(error)) setTimeout(check, 1000);
+      else report(problems, error);
+    }
+    isChecking = false;
+    if (text !== box.value) check();
+  }
+
+  /** @param {Mark[]} marks */
+  function show(marks) {
+    editor.mark(marks);
+    const rows = marks.map((mark) => {
+      const where = [`Line ${mark.line}`, mark.where].filter(Boolean).join(", in ");
+      return make("button", { type: "button", className: "quiet", onclick: () => editor.goTo(mark.line, mark.column) }, trouble({ ...mark, where }));
+    });
+    fill(problems, rows);
+    isPlayable = marks.every((mark) => mark.is_warning);
+    if (isPaused && !left.aborted) preview.update(isPlayable);
+  }
+
+  const previewSoon = afterPause(BEFORE_PREVIEW, () => ((isPaused = true), isChecking || preview.update(isPlayable)), left);
+  const assistSoon = afterPause(BEFORE_HELP, assist, left);
+
+  async function assist() {
+    const [text, at, { line, typed }] = [box.value, box.selectionStart, editor.cursor()];
+    const reply = await ask("/gm/assist", name, text, line, [...typed].length + 1).catch(() => null);
+    if (!reply || text !== box.value || at !== box.selectionStart || document.activeElement !== box) return;
+    if (reply.help) fill(help, reply.help);
+    if (isTyping && /[^\s,:]$/.test(typed)) editor.suggest(reply.suggestions);
+  }
+
+  function changed() {
+    isPaused = false;
+    draft.change(box.value);
+    preview.stop();
+    check();
+    previewSoon();
+  }
+
+  async function play() {
+    await draft.sync();
+    if (draft.isSaved) makeAndOpen("table", "start", name);
+  }
+
+  box.addEventListener("input", (event) => {
+    isTyping = event instanceof InputEvent && event.data?.length === 1;
+    changed();
+    assistSoon();
+  });
+  box.addEventListener("click", () => ((isTyping = false), assistSoon()));
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      draft.sync();
+    } else if (/^(Arrow|Home|End|Escape)/.test(event.key) && !editor.suggestions.items.length) {
+      isTyping = false;
+      assistSoon();
+    }
+  });
+  const writing = make("section", { className: "writing", ariaLabel: "The editor" }, draft.trouble, editor.element, problems, help);
+  fill(root, topBar(name, draft.status, button("Play", play, "main")), make("main", "desk", writing, preview.element));
+  draft.keep((text) => {
+    box.value = text;
+    editor.redraw();
+    changed();
+  }, left);
+  check();
+}

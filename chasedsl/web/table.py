@@ -1,0 +1,175 @@
+"""One live game, for the GM's page and the players' screens.
+
+The log is claimed only for each step. So a terminal can take the game over at any time, and the screens follow it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from chasedsl.live.conversation import Conversation
+from chasedsl.live.help import history_rows
+from chasedsl.live.opening import resumed
+from chasedsl.live.view import table_view
+from chasedsl.odds import Odds
+from chasedsl.problems import ChaseError, Problem, fault, file_fault
+from chasedsl.rules.plugins import Plugin
+from chasedsl.saving import claimed
+from chasedsl.text import key
+from chasedsl.views.page import Passage, line
+from chasedsl.views.table import TableView
+from chasedsl.views.transcript import Story, seen_by
+from chasedsl.web.keys import Keys
+from chasedsl.web.scene import Data, scene, trouble
+
+_DICE = re.compile(r"[0-9]{1,4}(?:[ ,]+[0-9]{1,4}){0,200}")
+_ELSEWHERE = {"odds": "The odds are beside the story.", "quit": "All is saved. You can close this page."}
+
+
+class Late(ChaseError):
+    """The answer is to a prompt that is no longer open."""
+
+
+class Tap(Struct, forbid_unknown_fields=True):
+    """An answer to the prompt of this `ticket`: a pick, dice, or with neither, "roll for me". Only the GM can type."""
+
+    ticket: str
+    pick: str = ""
+    and_throw: bool = False
+    dice: str = ""
+    typed: str = ""
+
+
+class _Notices:
+    """A screen for the conversation, which keeps what is said in reply."""
+
+    def __init__(self) -> None:
+        self.lines: list[Passage] = []
+        self.problems: list[Problem] = []
+
+    def show(self, lines: Iterable[Passage]) -> None:
+        self.lines += lines
+
+    def tell(self, news: Iterable[Passage]) -> None:
+        """The page has the whole story."""
+
+    def report(self, problems: Iterable[Problem]) -> None:
+        self.problems += problems
+
+    def ask(self, panel: list[Passage], label: str) -> None:
+        """The page asks."""
+
+    def watch(self, title: str, estimates: Iterator[Odds]) -> None:
+        """The page has the odds."""
+
+
+class Table:
+    """Its methods are for one thread at a time."""
+
+    def __init__(self, path: Path, local: Sequence[Plugin], keys: Keys) -> None:
+        self.path, self.local, self.keys = path, local, keys
+        self._read()
+
+    def _on_disk(self) -> tuple[int, int]:
+        try:
+            status = self.path.stat()
+        except OSError as error:
+            raise file_fault(error, "read this log", self.path) from None
+        return status.st_size, status.st_mtime_ns
+
+    def _read(self) -> None:
+        stamp = self._on_disk()
+        self.session, self.warnings = resumed(self.path, self.local, claim=False)
+        self.conversation = Conversation(self.session, _Notices())
+        self.conversation.tell()
+        self._changed(stamp, table_view(self.session.game))
+
+    def _changed(self, stamp: tuple[int, int], view: TableView) -> None:
+        self.stamp, self._view = stamp, view
+        self._seen: dict[str | None, tuple[TableView, Data]] = {}
+
+    def is_current(self) -> bool:
+        return self._on_disk() == self.stamp
+
+    def catch_up(self) -> None:
+        if not self.is_current():
+            self._read()
+
+    def _ticket(self, *, is_gms: bool) -> str:
+        """The GM's changes with every step, since a second tap on "undo" or a condition would find the same prompt."""
+        return self.keys.ticket(self.path, self.session.game.now.id, is_gms and self.session.journal.lines)
+
+    def for_gm(self) -> Data:
+        session, game = self.session, self.session.game
+        problems = [*self.warnings, *(game.error.problems if game.error else ())]
+        return scene(self._view, game.events, self.conversation.story.told) | {
+            "ticket": self._ticket(is_gms=True),
+            "history": history_rows(session.sitting),
+            "can_undo": bool(session.done),
+            "can_redo": bool(session.undone),
+            "problems": list(map(trouble, problems)),
+        }
+
+    def _seen_by(self, actor: str | None) -> tuple[TableView, Data]:
+        game = self.session.game
+        playing = actor if actor == game.now.id.actor else None
+        if playing not in self._seen:
+            view, events = table_view(game, "players", playing), seen_by("players", game.events)
+            ticket = self._ticket(is_gms=False) if playing and view.prompt else ""
+            self._seen[playing] = view, scene(view, events, Story().news(events)[1]) | {"ticket": ticket}
+        return self._seen[playing]
+
+    def for_seat(self, actor: str | None) -> Data:
+        view, shown = self._seen_by(actor)
+        return shown | {"playing": actor if actor in view.actors else None}
+
+    def take(self, tap: Tap) -> Data:
+        """The GM's. Gives what is said in reply."""
+        with claimed(self.path):
+            self.catch_up()
+            if tap.ticket != self._ticket(is_gms=True):
+                raise _late()
+            notices, typed = _Notices(), tap.typed.strip() or _as_typed(tap, self._view)
+            self.conversation.screen = notices
+            try:
+                if said := _ELSEWHERE.get(key(typed).replace("exit", "quit")):
+                    notices.show([line(said)])
+                else:
+                    self._give(typed, tap)
+                notices.problems.clear()  # the table itself shows what the game is stuck on
+            except ChaseError as error:
+                self.conversation.complain(typed, error)
+        return {"lines": notices.lines, "problems": [trouble(each) | {"where": ""} for each in notices.problems]}
+
+    def take_from(self, actor: str | None, tap: Tap) -> None:
+        """A player's. No message about the game gets through, since it could tell a secret."""
+        with claimed(self.path):
+            self.catch_up()
+            view, shown = self._seen_by(actor)
+            if not shown["ticket"] or tap.ticket != shown["ticket"] or tap.typed:
+                raise _late()
+            self.conversation.screen = _Notices()
+            self._give(_as_typed(tap, view), tap)
+
+    def _give(self, typed: str, tap: Tap) -> None:
+        is_option = bool(tap.pick and self._view.prompt and self._view.prompt.asks != "question")
+        view = self.conversation.take(typed, self._view, and_throw=tap.and_throw and is_option and not tap.dice)
+        self.warnings = ()
+        self._changed(self._on_disk(), view)
+
+
+def _late() -> Late:
+    return Late(Problem("the game has moved on, so that changed nothing"))
+
+
+def _as_typed(tap: Tap, view: TableView) -> str:
+    picks = {pick.key: pick.answer for pick in view.prompt.picks} if view.prompt else {}
+    if tap.pick and tap.pick not in picks:
+        raise _late()
+    if tap.dice and not _DICE.fullmatch(tap.dice.strip()):
+        raise fault("type each die as it fell, with spaces between them")
+    is_drawn = view.prompt and view.prompt.roll and view.prompt.roll.kind in ("table", "amount")
+    dice = f"{'drew' if is_drawn else 'rolled'} {' '.join(tap.dice.replace(',', ' ').split())}" if tap.dice else ""
+    return ", ".join(filter(None, (picks.get(tap.pick), dice)))

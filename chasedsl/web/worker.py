@@ -1,0 +1,51 @@
+"""A worker process: a job comes in as a line of JSON, and its replies go out as lines."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+import msgspec
+
+from chasedsl.problems import problems_of
+from chasedsl.script.load import local_plugins
+from chasedsl.web.folder import Folder
+from chasedsl.web.jobs import Jobs
+from chasedsl.web.scene import trouble
+
+
+def _listen(waiting: SimpleQueue[bytes]) -> None:
+    for line in sys.stdin.buffer:
+        waiting.put(line)
+    os._exit(0)  # the server has gone, in whatever way
+
+
+def main(folder: str, *plugins: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000, 20, 100)
+    replies, waiting = sys.stdout.buffer, SimpleQueue[bytes]()
+    sys.stdout = sys.stderr  # a plugin may print
+    Thread(target=_listen, args=(waiting,), daemon=True).start()
+
+    def reply(*what: Any) -> None:
+        replies.write(msgspec.json.encode(what) + b"\n")
+        replies.flush()
+
+    jobs = Jobs(Folder(Path(folder)), local_plugins(plugins))
+    while True:
+        job, *args = msgspec.json.decode(waiting.get())
+        try:
+            for each in getattr(jobs, job)(*args):
+                reply("more", each)
+        except Exception as error:
+            reply("done", list(map(trouble, problems_of(error))))
+        else:
+            reply("done", [])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
