@@ -1,6 +1,7 @@
 """What the workers do for the library and the editor. Each job yields its replies."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -34,6 +35,7 @@ from chasedsl.views.sheet import sheet
 from chasedsl.web.folder import LOG, SCRIPT, Folder
 from chasedsl.web.scene import trouble
 
+_A_SIDE = re.compile(r"^\W*(pursuer|prey|quarry)", re.IGNORECASE | re.MULTILINE)
 Replies = Iterator[Any]
 _MOST_LISTED, _MOST_GAMES, _MOST_LINES, _OPENING, _MOST_SUGGESTED = 300, 40, 3000, 2000, 40
 
@@ -58,12 +60,18 @@ class Jobs:
             ],
             "games": [self._game(self.folder.name_of(path)) for path in logs[:_MOST_GAMES]],
             "examples": [(name, *described(read_source(path))) for name, path in examples().items()],
-            "systems": [(name, next(iter(each.games), name), name, each.help) for name, each in systems.items()],
+            "systems": [
+                (name, next(iter(each.games), name), name, each.help)
+                for name, each in sorted(systems.items(), key=lambda each: not each[1].games)
+            ],
         }
 
     def _script(self, name: str) -> tuple[str, ...]:
+        """One that is only for others to include is given no rules, and so cannot be played."""
         try:
-            return name, *described(text_source(self.folder.read(name)[:_OPENING], name))
+            text = self.folder.read(name)
+            title, rules, about = described(text_source(text[:_OPENING], name))
+            return name, title, rules if title or _A_SIDE.search(text) else "", about
         except ChaseError as error:
             return name, "", "", error.problems[0].message
 

@@ -5,6 +5,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from chasedsl.history import events as e
 from chasedsl.problems import Place, Problem, Source
 from chasedsl.views.page import Passage
@@ -36,8 +38,9 @@ def scene(view: TableView, events: Sequence[e.Event], story: Sequence[Passage]) 
         "round": round_name(view),
         "outcome": list(outcome(prey, view.fates)) if view.ended else [],
         "lanes": list(_lanes(view)),
-        "stops": view.course.stops if view.course and not view.course.unit else [],
-        "holds": [f"{name[:1].upper()}{name[1:]}: {sides.get(to, to)}" for name, to in view.tokens.items()],
+        "stops": list(map(asdict, view.course.stops)) if view.course and not view.course.unit else [],
+        "holds": [f"{name[:1].upper()}{name[1:]}: {sides.get(to, to)}" for name, to in view.tokens.items()]
+        + ([] if view.course else list(dict.fromkeys(actor.at for actor in view.actors.values() if actor.at))),
         "cast": [
             {
                 "name": name,

@@ -26,13 +26,12 @@ function laneRow(scene, { label, at, steps, says, ahead, behind }) {
   const tokens = (/** @type {string[]} */ names) => names.map((name) => token(scene, name));
   const road = make("div", steps ? "road has-end" : "road", make("span", "trodden"), make("span", "runners", tokens(ahead)));
   const notches = steps && steps <= MOST_NOTCHES ? steps : 1;
-  const about = [actor?.place, actor?.fate].filter(Boolean).join(", ");
   return make(
     "li",
     actor?.fate ? "lane has-left" : "lane",
-    make("p", "who", make("b", { dir: "auto" }, label), about && make("small", "", about)),
+    make("b", { className: "who", dir: "auto", title: label }, label),
     make("div", "way", behind.length && make("span", "chasers", tokens(behind)), sized(road, { at, notches })),
-    make("p", "says", says),
+    make("p", "says", actor?.fate || says),
   );
 }
 
@@ -47,12 +46,20 @@ function stopCell(scene, { at, actors, label, kind, says }) {
   );
 }
 
+/** A split party's are grouped by place. @param {Scene} scene */
+function laneRows(scene) {
+  const placeOf = (/** @type {Lane} */ lane) => scene.cast.find(({ name }) => name === lane.label)?.place ?? "";
+  return [...new Set(scene.lanes.map(placeOf))]
+    .toSorted((one, other) => Number(Boolean(one)) - Number(Boolean(other)))
+    .flatMap((place) => [place && make("li", "place", place), ...scene.lanes.filter((lane) => placeOf(lane) === place).map((lane) => laneRow(scene, lane))]);
+}
+
 /** @param {Scene} scene */
 export function track(scene) {
   return [
-    make("div", "round", make("h2", { dir: "auto" }, scene.round), scene.holds.map((text) => make("span", "chip", text))),
+    make("div", "round", make("h2", { dir: "auto" }, scene.round), scene.holds.map((text) => make("span", "chip", text)), lastRoll(scene)),
     scene.stops.length && make("ol", "stops", scene.stops.map((stop) => stopCell(scene, stop))),
-    scene.lanes.length && make("ul", "lanes", scene.lanes.map((lane) => laneRow(scene, lane))),
+    scene.lanes.length && make("ul", "lanes", laneRows(scene)),
   ];
 }
 
@@ -66,10 +73,11 @@ export function words({ aloud, notes, outcome }) {
 }
 
 /** @param {Scene} scene */
-export function lastRoll({ roll }) {
+function lastRoll(scene) {
+  const { roll } = scene;
   if (!roll) return null;
   const result = make("b", roll.success === null ? "" : roll.success ? "as-good" : "as-bad", roll.result);
-  return make("p", "rolled", make("span", "faint", `${roll.actor ?? "The GM"} rolled`), roll.faces.slice(0, 40).map((face) => make("span", "die", String(face))), result);
+  return make("p", "rolled", roll.actor && token({ ...scene, prompt: null }, roll.actor), make("span", "faint", "rolled"), roll.faces.slice(0, 40).map((face) => make("span", "die", String(face))), result);
 }
 
 /** @param {Scene} scene @param {Actor} actor @param {(condition: string) => HTMLElement} chip @param {...HTMLElement} more */

@@ -30,7 +30,7 @@ function trendLine(name, trend) {
 /** @param {Odds} odds @param {[number, Fates][]} [trend] */
 export function fatesChart({ plans, method }, trend = []) {
   const prey = Object.keys(plans[0][1]).map((name) =>
-    make("div", "prey-odds", make("h3", { dir: "auto" }, name), plans.map(([plan, fates]) => split(plans.length > 1 ? plan : "", fates[name])), trendLine(name, trend)),
+    make("div", "prey-odds", make("h2", { dir: "auto" }, name), plans.map(([plan, fates]) => split(plans.length > 1 ? plan : "", fates[name])), trendLine(name, trend)),
   );
   return [...prey, make("p", "faint method", method)];
 }
@@ -42,7 +42,7 @@ export function oddsChart(odds) {
   return [
     ...fatesChart(odds),
     odds.never_taken.length && make("p", "", make("b", "", "Never worth taking: "), odds.never_taken.join(", ")),
-    make("h3", "", `It takes ${odds.rounds.toFixed(1)} rounds on average`),
+    make("h2", "", `It takes ${odds.rounds.toFixed(1)} rounds on average`),
     make("div", "lengths", rows),
     make("details", "", make("summary", "", "What is assumed"), odds.assumed.map((text) => make("p", "faint", text))),
   ];

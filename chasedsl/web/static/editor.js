@@ -1,8 +1,9 @@
-// A text area over a coloured copy of its text. Typing never touches the text area, which would spoil its undo.
+// A text area over a coloured copy of its text.
 
 /** @import {Mark} from "./shapes.js" */
 import { make } from "./page.js";
 import { Suggestions, unitsIn } from "./suggest.js";
+import { keepUndo } from "./undo.js";
 
 /** @typedef {{start: number, end: number, kind: string}} Span */
 const LONGEST_COLOURED = 2000;
@@ -20,6 +21,7 @@ export class Editor {
     this.element = make("div", "editor", this.page);
     /** @type {string[]} */
     this.lines = [];
+    keepUndo(this.box);
     this.box.addEventListener("input", () => this.redraw());
     this.redraw();
   }
@@ -77,6 +79,10 @@ export class Editor {
   cursor() {
     const before = this.box.value.slice(0, this.box.selectionStart).split("\n");
     return { line: before.length, typed: before[before.length - 1] };
+  }
+
+  showCursor() {
+    this.copy.children[this.cursor().line - 1].scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} line */

@@ -39,7 +39,7 @@ function link(label, page, name, className = "") {
 /** @param {Listed} script */
 function scriptCard([name, title, rules, about]) {
   const play = button("Play", () => makeAndOpen("table", "start", name), "main", `Play ${name}`);
-  return card(title || name, [name, rules].filter(Boolean).join(" · "), about, rules && play, link("Write", "write", name));
+  return card(title || name, [title && name, rules].filter(Boolean).join(" · "), about, rules && play, link("Write", "write", name));
 }
 
 /** @param {Game} game */
@@ -58,7 +58,7 @@ function exampleCard([name, title, rules, about]) {
 function newChase(systems) {
   const name = make("input", { required: true, value: "my-chase", maxLength: 80 });
   const choices = systems.map(([value, game, , help], n) =>
-    make("label", "choice", make("input", { type: "radio", name: "rules", value, checked: !n }), make("span", "", make("b", "", game === value ? `Any game: ${value}` : game), make("small", "", help))),
+    make("label", "choice", make("input", { type: "radio", name: "rules", value, checked: !n }), make("span", "", make("b", "", game === value ? `rules ${value}` : game), make("small", "", help))),
   );
   const begin = () => makeAndOpen("write", "new", name.value.trim(), String(new FormData(asked).get("rules")));
   const asked = form(begin, "stack", field("File name", name), make("fieldset", "stack", make("legend", "", "Game"), choices), make("button", "main", "Create"));

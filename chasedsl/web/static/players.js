@@ -1,7 +1,7 @@
 // A phone or a television. The server sends it only what the players may see.
 
 /** @import {Scene} from "./shapes.js" */
-import { actorCard, lastRoll, tellStory, track, words } from "./board.js";
+import { actorCard, tellStory, track, words } from "./board.js";
 import { fill, make, trouble } from "./page.js";
 import { ask, follow, report, session } from "./server.js";
 import { Turn } from "./turn.js";
@@ -27,7 +27,7 @@ function show(scene) {
   fill(title, scene.title);
   fill(seat, `You are ${scene.playing}`);
   fill(reply);
-  fill(board, track(scene), lastRoll(scene));
+  fill(board, track(scene));
   fill(said, words(scene));
   fill(cast, scene.cast.map((actor) => actorCard(scene, actor, (condition) => make("span", "chip", condition))));
   turn.show({ ...scene, prompt: scene.prompt ?? (scene.outcome.length ? null : OVER_TO_THE_GM) });

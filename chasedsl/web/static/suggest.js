@@ -3,11 +3,11 @@
 /** @import {Suggestion} from "./shapes.js" */
 import { fill, make } from "./page.js";
 
-/** Through the browser's own editing, so that undo still works. @param {HTMLInputElement | HTMLTextAreaElement} box @param {number} start @param {number} end @param {string} text */
+/** As if it were typed. @param {HTMLInputElement | HTMLTextAreaElement} box @param {number} start @param {number} end @param {string} text */
 export function replaceText(box, start, end, text) {
   box.focus({ preventScroll: true });
-  box.setSelectionRange(start, end);
-  document.execCommand("insertText", false, text);
+  box.setRangeText(text, start, end, "end");
+  box.dispatchEvent(new InputEvent("input"));
 }
 
 /** The server counts characters, and JavaScript counts an emoji as two. @param {string} text @param {number} characters */

@@ -1,7 +1,7 @@
 // The GM's table. Each button sends what could as well have been typed in chase play.
 
 /** @import {Actor, Fates, Odds, Passage, Problem, Scene, Tap} from "./shapes.js" */
-import { actorCard, lastRoll, tellStory, track, words } from "./board.js";
+import { actorCard, tellStory, track, words } from "./board.js";
 import { fatesChart } from "./charts.js";
 import { makeAndOpen } from "./library.js";
 import { afterPause, button, dialog, field, fill, form, make, tabs, told, topBar, trouble } from "./page.js";
@@ -114,7 +114,8 @@ class Table {
     const { name, terms } = actor;
     const chip = (/** @type {string} */ each) =>
       button(`${each} ×`, () => this.send({ typed: `lose ${quoted(each)} for ${quoted(name)}` }), "chip", `Remove ${each} from ${name}`);
-    const card = actorCard(view, actor, chip, button("+ Condition", () => this.condition(name), "small", `Add a condition for ${name}`));
+    const card = actorCard(view, actor, chip, button("+", () => this.condition(name), "small", `Add a condition for ${name}`));
+    /** @type {HTMLElement} */ (card.lastElementChild).title = "Add a condition";
     if (terms.length) card.children[1].append(make("small", "", terms.join(", ")));
     return card;
   }
@@ -141,7 +142,7 @@ class Table {
     fill(this.top.children[1], view.title);
     document.title = `${view.title} · chase`;
     [this.undo.disabled, this.redo.disabled] = [!view.can_undo, !view.can_redo];
-    fill(panes.track, track(view), lastRoll(view));
+    fill(panes.track, track(view));
     const keep = button("Export as a script", () => makeAndOpen("write", "export", this.log));
     fill(panes.words, words(view), view.outcome.length && make("p", "actions", keep));
     this.turn.show(view);

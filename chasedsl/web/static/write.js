@@ -47,7 +47,9 @@ export async function write(root, name, left) {
       const where = [`Line ${mark.line}`, mark.where].filter(Boolean).join(", in ");
       return make("button", { type: "button", className: "quiet", onclick: () => editor.goTo(mark.line, mark.column) }, trouble({ ...mark, where }));
     });
+    const height = problems.offsetHeight;
     fill(problems, rows);
+    if (problems.offsetHeight > height && document.activeElement === box) editor.showCursor();
     isPlayable = marks.every((mark) => mark.is_warning);
     if (isPaused && !left.aborted) preview.update(isPlayable);
   }
@@ -78,6 +80,7 @@ export async function write(root, name, left) {
 
   box.addEventListener("input", (event) => {
     isTyping = event instanceof InputEvent && event.data?.length === 1;
+    if (event instanceof InputEvent && event.inputType.startsWith("history")) editor.showCursor();
     changed();
     assistSoon();
   });
@@ -95,8 +98,7 @@ export async function write(root, name, left) {
   fill(root, topBar(name, draft.status, button("Play", play, "main")), make("main", "desk", writing, preview.element));
   draft.keep((text) => {
     box.value = text;
-    editor.redraw();
-    changed();
+    box.dispatchEvent(new InputEvent("input"));
   }, left);
   check();
 }

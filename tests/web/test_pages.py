@@ -1,0 +1,260 @@
+"""The pages, in Chromium."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PHONE = (390, 780)
+DOCKS = """chase "The Docks"
+rules distance
+limit 1 round
+distance 3
+balance Smuggler caught 40% to 60%
+pursuer Ash: athletics 50
+prey Smuggler: agility 60
+round 1 "The wharf"
+  > He drops the crate.
+  expect distance 3
+"""
+# Keeps every byte that reaches the page.
+EAVESDROP = """
+    window.heard = "";
+    const plain = fetch;
+    window.fetch = async (...args) => {
+        const response = await plain(...args);
+        const reader = response.clone().body.pipeThrough(new TextDecoderStream()).getReader();
+        (async () => { for (let r; !(r = await reader.read()).done; ) window.heard += r.value; })().catch(() => {});
+        return response;
+    };
+"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def editing(served, visit, text=DOCKS):
+    page = visit(served.link + "write/" + served.write("docks.chase", text))
+    box = page.get_by_label("The script", exact=True)
+    box.click()
+    box.press("Control+End")
+    return page, box
+
+
+def type_line(page, text):
+    box = page.get_by_label("Anything that chase play takes")
+    box.fill(text)
+    box.press("Enter")
+    expect(box).to_have_value("")
+
+
+def test_a_chase_is_written_balanced_and_played_to_its_end(served, visit):
+    page = visit(served.link)
+    expect(page).to_have_url(f"{served.address}/#/")
+    press(page, "New chase")
+    page.get_by_label("File name").fill("docks")
+    page.get_by_label("Ettes Eternal").check()
+    press(page, "Create")
+    page.get_by_label("The script", exact=True).fill(DOCKS.replace("athletics", "athletcs"))
+    expect(page.locator(".in-error")).to_have_text(["athletcs"])
+    expect(page.locator(".problems")).to_contain_text("athletics")
+    page.get_by_label("The script", exact=True).fill(DOCKS)
+    expect(page.locator(".checks .is-unmet")).to_have_text("✗ balance Smuggler caught 40% to 60%: it is 0.0%")
+    expect(page.locator(".checks .is-met")).to_have_text("✓ expect distance 3")
+
+    page.get_by_label("What if I change").select_option(label="distance 3 (line 4)")
+    page.get_by_label("The value to try").press("ArrowLeft")
+    expect(page.locator(".says-caught")).to_have_text("50.0% caught")
+    assert "\ndistance 3" in page.get_by_label("The script", exact=True).input_value()
+    press(page, "Keep")
+    expect(page.locator(".checks .is-met")).to_contain_text("balance")
+    expect(page.locator(".checks .is-unmet")).to_contain_text("distance is 2")
+
+    page.get_by_role("tab", name="Story").click()
+    page.locator(".story").get_by_text("He drops the crate.").click()
+    assert page.evaluate("getSelection().toString()") == "  > He drops the crate."
+    page.get_by_role("tab", name="Sheet").click()
+    expect(page.frame_locator("iframe").locator("h1")).to_have_text("The Docks")
+
+    press(page, "Play")
+    expect(page.locator(".aloud")).to_have_text("He drops the crate.")
+    assert (served.folder / "docks.chase").read_text() == DOCKS.replace("\ndistance 3", "\ndistance 2")
+    page.get_by_label("The dice as they fell").fill("90")
+    press(page, "Use")
+    expect(page.locator(".asking h2")).to_have_text("Smuggler is up")
+    page.get_by_role("tab", name="History").click()
+    press(page, "Fix answer 1")
+    page.keyboard.type("rolled 9\n")
+    expect(page.locator(".outcome")).to_have_text("Smuggler was caught.")
+    press(page, "Undo")
+    expect(page.locator(".asking h2")).to_have_text("Smuggler is up")
+    page.get_by_role("button", name="Roll d100").click()
+    expect(page.locator(".outcome")).to_have_text("Smuggler escaped.")
+    press(page, "Export as a script")
+    expect(page.get_by_label("The script", exact=True)).to_have_value(re.compile("rolled 90"))
+
+
+def test_the_editor_completes_marks_after_an_emoji_and_undoes_whole_words(served, visit):
+    page, box = editing(served, visit)
+    page.keyboard.type("  Ash: desp", delay=30)
+    expect(page.get_by_role("option").filter(has_text="desperate")).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(box).to_have_value(DOCKS + "  Ash: desperate")
+    page.keyboard.insert_text(', "🐎🐎", graet')
+    expect(page.locator(".in-error")).to_have_text(["graet"])
+    box.fill(DOCKS)
+    box.press("Control+Home")
+    page.keyboard.type("abcdef", delay=150)
+    page.keyboard.press("Control+z")
+    expect(box).to_have_value(DOCKS)
+    page.keyboard.press("Control+Shift+z")
+    expect(box).to_have_value("abcdef" + DOCKS)
+    page.keyboard.press("Control+z")
+    assert page.locator(".copy").inner_text().strip() == DOCKS.strip()
+
+
+def test_unsaved_text_outlives_the_server_and_the_page(served, visit):
+    page, _ = editing(served, visit)
+    served.kill()
+    page.keyboard.type("# one")
+    expect(page.locator(".saved")).to_have_text("Not saved")
+    expect(page.locator(".lost")).to_be_visible()
+    served.start()
+    expect(page.locator(".saved")).to_have_text("Saved")
+    expect(page.locator(".lost")).to_be_hidden()
+    assert (served.folder / "docks.chase").read_text() == DOCKS + "# one"
+
+    served.kill()
+    page.keyboard.type(", two")
+    later = page.context.new_page()
+    page.close()
+    served.start()
+    later.goto(served.address + "/#/write/docks.chase")
+    expect(later.get_by_label("The script", exact=True)).to_have_value(DOCKS + "# one, two")
+
+
+def test_another_editors_change_is_taken_up_or_kept_beside_ours(served, visit):
+    page, box = editing(served, visit)
+    served.write("docks.chase", DOCKS + "# theirs")
+    expect(box).to_have_value(DOCKS + "# theirs")
+    served.kill()
+    box.fill(DOCKS + "# mine")
+    served.write("docks.chase", DOCKS + "# theirs again")
+    served.start()
+    press(page, "Keep mine as a copy")
+    expect(page.locator("h1")).to_have_text("docks-2.chase")
+    assert [each.read_text().removeprefix(DOCKS) for each in sorted(served.folder.glob("*.chase"))] == [
+        "# mine",
+        "# theirs again",
+    ]
+
+
+def test_two_phones_and_a_television_keep_in_step_and_hear_no_secret(served, visit):
+    log = served.game()
+    gm = visit(f"{served.link}table/{log}")
+    screens = []
+    for label, size in (("Ann", PHONE), ("<b>Bob</b>", PHONE), ("A television, to watch", (1920, 1080))):
+        press(gm, "Players")
+        press(gm, f"Give a link for {label}")
+        screens.append(visit("about:blank", size))
+        screens[-1].add_init_script(EAVESDROP)
+        screens[-1].goto(gm.locator(".invitation a").get_attribute("href"))
+        press(gm, "Close")
+    ann, bob, _ = screens
+
+    def all_see(selector, text):
+        for page in (gm, *screens):
+            expect(page.locator(selector)).to_contain_text(text)
+
+    all_see(".aloud", '<script>document.title = "hacked"</script> It opens.')
+    all_see("h1", "The <i>Vault</i>")
+    expect(gm.locator(".note")).to_contain_text("Hushplan")
+    expect(bob.locator(".pick")).to_have_count(0)
+    ann.get_by_label("Real dice").check()
+    ann.get_by_role("button", name="Leap").dblclick()
+    ann.get_by_label("The dice as they fell").fill("99")
+    press(ann, "Use")
+    all_see(".rolled", "99failure")
+    all_see(".asking h2", "<b>Bob</b> is up")
+
+    served.kill()
+    for page in (gm, *screens):
+        expect(page.locator(".lost")).to_be_visible()
+    served.start()
+    expect(bob.locator(".lost")).to_be_hidden()
+    bob.get_by_role("button", name="Run <u>fast</u>").click()
+    all_see(".asking h2", "Warden is up")
+
+    gm.get_by_role("tab", name="Actors").click()
+    press(gm, "Add a condition for <b>Bob</b>")
+    gm.get_by_label("Condition", exact=True).fill('"Soaked"')
+    press(gm, "Add")
+    all_see(".cast", '"Soaked"')
+    press(gm, "Add an actor")
+    gm.get_by_label("Name").fill("Hound")
+    press(gm, "Add")
+    all_see(".cast", "Hound")
+    while not (view := served.view(log))["outcome"]:
+        served.tap(log, typed="rolled 99" if view["prompt"]["actor"] == "Warden" else "1, rolled 99")
+    all_see(".outcome", "Ann and <b>Bob</b> escaped.")
+
+    for secret in ("Hushplan", "Hushstalker", "Hushcellar", "Hushcurse", "Hushfall", "Hushrule"):
+        expect(gm.locator(".story")).to_contain_text(secret)
+    for page in screens:
+        heard = page.evaluate("heard").lower()
+        assert ("it is dark" in heard, re.findall(r".{20}(?:hush|athletics 73|vault\W+\d|\.jsonl).{20}", heard)) == (
+            True,
+            [],
+        )
+        assert served.key.lower() not in heard
+    assert all(page.locator("main i, main u, main script, b b").count() == 0 for page in (gm, *screens))
+    press(gm, "Players")
+    press(gm, "Take back the link for Ann")
+    expect(ann.locator("main")).to_have_text(re.compile("^This link has no seat"))
+
+
+def test_the_keyboard_alone_plays_and_the_odds_follow(served, visit):
+    page = visit(f"{served.link}table/{served.game(DOCKS)}")
+    expect(page.locator(".asking h2")).to_have_text("Ash is up")
+    expect(page.locator(".says-caught")).to_have_text("0.0% caught")
+    page.keyboard.type("great\n")
+    expect(page.locator(".says-caught")).to_have_text("50.0% caught")
+    expect(page.locator(".trend")).to_contain_text("from 100.0% to 50.0%")
+    page.keyboard.type("rolld 5\n")
+    expect(page.locator(".reply")).to_contain_text("rolled")
+    expect(page.get_by_label("Anything that chase play takes")).to_have_value("rolld 5")
+    type_line(page, "5")
+    expect(page.locator(".outcome")).to_have_text("Smuggler was caught.")
+
+
+def test_a_page_without_the_key_says_where_to_find_it(served, visit):
+    expect(visit(served.address).locator("main")).to_contain_text("open the address that chase serve printed")
+
+
+@pytest.mark.parametrize(("size", "scheme"), [((1366, 768), "light"), (PHONE, "dark")])
+def test_every_page_is_accessible_and_fits(served, visit, size, scheme):
+    log = served.game()
+    served.tap(log, pick="1", dice="99")
+
+    def check(ready):
+        expect(page.locator(ready).first).to_be_visible()
+        found = Axe().run(page).response["violations"]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+    page = visit(served.link, size, color_scheme=scheme)
+    check(".card")
+    press(page, "New chase")
+    check("dialog")
+    page.goto(f"{served.address}/#/write/{served.write('docks.chase', DOCKS)}")
+    check(".checks .is-unmet")
+    page.goto(f"{served.address}/#/table/{log}")
+    for tab in ("Story", "Actors", "Odds", "History"):
+        page.get_by_role("tab", name=tab).click()
+        check(".pick")
+    page.goto(f"{served.address}/#/read/{log}")
+    check(".reading .told")
+    page.goto(served.seat(log, "<b>Bob</b>"))
+    check(".pick")

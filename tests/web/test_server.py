@@ -1,0 +1,242 @@
+"""The server, without a browser."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+from serving import SECRETS, Served, key_in
+
+from chasedsl.web.app import _JOBS
+from helpers import ROOT
+
+GMS = [*_JOBS, "script", "save", "add", "table", "answer", "complete", "seats"]
+SMALL = "rules distance\ndistance 2\nlimit 1 round\npursuer Ash: athletics 50\nprey Thief\n"
+
+
+def failure(response, status=400):
+    assert response.status_code == status, response.text
+    return response.json()["failure"][0]["message"]
+
+
+def test_only_the_gms_key_opens_what_is_the_gms(served):
+    log = served.game()
+    player, before = key_in(served.seat(log, "Ann")), sorted(served.folder.iterdir())
+    for what in GMS:
+        assert served.post(f"/gm/{what}", *[0] * 9).status_code == 400, what
+        for key in (player, "", served.key[:-1], served.key + "x"):
+            assert "GM's key" in failure(served.post(f"/gm/{what}", log, key=key), 403)
+    assert sorted(served.folder.iterdir()) == before
+    assert served.client.get(f"{served.address}/sheet/{player}").status_code == 404
+    assert served.client.get(f"{served.address}/vault.chase").status_code == 404
+
+
+def test_a_player_answers_only_their_own_prompt_and_only_once(served):
+    log = served.game()
+    ann, bob, television = (key_in(served.seat(log, actor)) for actor in ("Ann", "<b>Bob</b>", None))
+    ticket = served.seen_by(ann)["ticket"]
+    assert (served.seen_by(bob)["ticket"], served.seen_by(television)["ticket"]) == ("", "")
+    for key in (bob, television):
+        for stolen in (ticket, "", served.view(log)["ticket"]):
+            assert served.post("/seat/answer", {"ticket": stolen}, key=key).status_code == 409
+    for tap in ({"typed": "escaped for prey"}, {"dice": "1, escaped"}, {"pick": "9"}, {"dice": "1 2 3"}):
+        refused = served.post("/seat/answer", {"ticket": ticket, **tap}, key=ann)
+        assert (refused.is_client_error, "Athletics" in refused.text) == (True, False)
+    assert served.view(log)["history"] == []
+    taps = [served.post("/seat/answer", {"ticket": ticket, "pick": "2", "dice": "7"}, key=ann) for _ in range(2)]
+    assert [each.status_code for each in taps] == [200, 409]
+    assert [row[2:] for row in served.view(log)["history"]] == [['option "Leap", rolled 7', "7 → success"]]
+
+
+def test_a_second_tap_of_the_gms_changes_nothing(served):
+    log = served.game()
+    tap = {"ticket": served.view(log)["ticket"], "typed": "gain ground 1"}
+    assert [served.post("/gm/answer", log, tap).status_code for _ in range(2)] == [200, 409]
+    assert served.view(log)["lanes"][0]["says"] == "Distance 5"
+
+
+def test_a_secret_step_sends_the_players_nothing_and_a_link_can_be_taken_back(served):
+    log = served.game()
+    ann = key_in(served.seat(log, "Ann"))
+    with served.stream("/seat/table", key=ann) as views:
+        next(views)
+        assert served.tap(log, typed='secret gain "Hushmark" for Ann')["problems"] == []
+        served.ask("seats", log, "take back", "Ann")
+        assert [view.get("status") for view in views] == [403]
+    assert "no seat" in failure(served.post("/seat/table", key=ann), 403)
+
+
+def test_foreign_hosts_and_origins_are_refused(served):
+    assert served.post("/gm/library", origin=served.address).status_code == 200
+    assert served.post("/gm/library", host=f"localhost:{served.port}").status_code == 200
+    for header in ({"host": f"evil.example:{served.port}"}, {"origin": "http://evil.example"}, {"origin": "null"}):
+        assert served.post("/gm/library", **header).status_code == 403
+        assert served.client.get(served.address, headers=header).status_code == 403
+    assert "default-src 'self'" in served.client.get(served.address).headers["content-security-policy"]
+
+
+def test_it_listens_only_here_unless_it_is_shared(served):
+    log = served.game()
+    assert "Only this computer" in served.said
+    with socket.socket() as other:
+        assert other.connect_ex(("127.0.0.2", served.port))
+    served.kill()
+    served.start("--share")
+    link = served.seat(log, "Ann")
+    assert f"Shared on your network, at {link.partition('/players')[0]}." in served.said
+    served.address = link.partition("/players")[0]
+    assert served.seen_by(key_in(link))["playing"] == "Ann"
+
+
+def test_nothing_outside_the_folder_is_read_or_written(served):
+    outside = served.home / "outside.chase"
+    outside.write_text('table "Hush"\n1: "Hush"\n')
+    (served.folder / "link.chase").symlink_to(outside)
+    (served.folder / "shared").symlink_to(served.home)
+    (served.folder / "notes.txt").write_text("Hush")
+    (served.folder / "notes.chase").symlink_to("notes.txt")
+    names = ["../outside.chase", str(outside), "link.chase", "shared/outside.chase", "notes.txt", "notes.chase"]
+    for name in [*names, ".hidden.chase", "a\0.chase", "x" * 300 + ".chase", ""]:
+        for what, *args in (["script"], ["save", "x", ""], ["check", "x"], ["start"], ["read"], ["table"]):
+            assert "in this folder" in failure(served.post(f"/gm/{what}", name, *args))
+    assert "in this folder" in failure(served.post("/gm/copy", "rooftops"))
+    assert "in this folder" in failure(served.post("/gm/new", "../new", "edge"))
+    for name in ("../outside.chase", "link.chase"):
+        assert "outside the folder" in served.ask("check", "a.chase", f'{SMALL}include "{name}"')[0]["message"]
+    assert served.ask("library")["scripts"] == []
+    assert sorted(each.name for each in served.home.iterdir()) == ["campaign", "outside.chase", "settings"]
+
+
+def test_bodies_and_screens_have_limits(served):
+    log = served.game()
+    ann = key_in(served.seat(log, "Ann"))
+    assert served.post("/seat/answer", {"ticket": "x" * 3000}, key=ann).status_code == 413
+    assert served.post("/gm/save", "a.chase", "x" * 11_000_000, "").status_code == 413
+    streams = [served.stream("/seat/table", key=ann) for _ in range(12)]
+    views = [stream.__enter__() for stream in streams]
+    assert all(next(each)["playing"] for each in views)
+    assert "too many screens" in failure(served.post("/seat/table", key=ann), 413)
+
+
+def test_a_save_keeps_line_ends_and_never_overwrites_another_editors(served):
+    path = served.folder / "a.chase"
+    path.write_bytes(b"rules edge\r\n")
+    stamp = served.ask("save", "a.chase", "rules dash\n", served.ask("script", "a.chase")["stamp"])
+    assert path.read_bytes() == b"rules dash\r\n"
+    path.write_text("theirs")
+    assert "changed somewhere else" in failure(served.post("/gm/save", "a.chase", "mine", stamp), 409)
+    assert (served.ask("add", "a.chase", "mine"), path.read_text()) == ("a-2.chase", "theirs")
+
+
+def test_a_game_goes_from_the_browser_to_the_terminal_and_back(served, chase):
+    log = served.game()
+    served.tap(log, pick="1", dice="5")
+    with served.stream("/seat/table", key=key_in(served.seat(log, None))) as views:
+        assert next(views)["prompt"]["actor"] == "<b>Bob</b>"
+        assert chase("play", "--resume", served.folder / log, typed="1, rolled 6\n").status == 0
+        assert next(views)["roll"]["faces"] == [6]
+    served.tap(log, dice="7")
+    assert [row[3] for row in served.view(log)["history"]] == [f"{n} → success" for n in (5, 6, 7)]
+    chase("play", served.folder / "vault.chase", "--log", served.folder / "begun.jsonl", typed="2, rolled 9\n")
+    assert served.view("begun.jsonl")["roll"]["faces"] == [9]
+
+
+@pytest.mark.parametrize(
+    "name", ["rooftops", "getaway", "avalanche", "runaway-train", "lantern-festival", "night-mail"]
+)
+def test_every_system_is_played_to_its_end_by_buttons_and_exports(served, chase, name):
+    log = served.ask("start", served.ask("copy", name))
+    with served.stream("/gm/table", log) as views:
+        tickets = set()
+        while not (view := next(views))["outcome"]:
+            if view["ticket"] not in tickets:
+                tickets.add(view["ticket"])
+                assert view["lanes"] or view["stops"] or view["round"] == "Setup"
+                pick = next((each["key"] for each in view["prompt"]["picks"] if each["is_default"]), "")
+                tap = {"ticket": view["ticket"], "pick": pick, "and_throw": True}
+                assert served.ask("answer", log, tap)["problems"] == []
+    assert "1 passed" in chase("test", served.folder / served.ask("export", log)).out
+
+
+def test_each_starter_is_sound(served):
+    for rules, *_ in served.ask("library")["systems"]:
+        name = served.ask("new", "mine", rules)
+        assert served.ask("check", name, served.ask("script", name)["text"]) == []
+
+
+def test_only_the_plugins_of_its_command_line_are_loaded(tmp_path):
+    served = Served(tmp_path)
+    for name in ("lark.py", "lucky.py"):
+        (served.folder / name).write_text("open('ran', 'w')")
+    (plugin := tmp_path / "sure.py").write_text(
+        "from chasedsl.plugin import hook\nprint('chatter')\n"
+        "@hook\ndef change_throw(throw):\n    return throw.but(score=1)\n"
+    )
+    served.start("--plugin", plugin)
+    try:
+        assert (
+            "no variant"
+            in served.ask("check", "a.chase", SMALL.replace("distance\n", "distance with lucky\n", 1))[0]["message"]
+        )
+        with served.stream("/gm/odds", "a.chase", SMALL, False) as replies:
+            assert next(replies)["plans"][0][1]["Thief"][0] == ["caught", 1, "100.0%"]
+        assert not (served.folder / "ran").exists()
+    finally:
+        served.kill()
+
+
+def test_slow_odds_hold_nothing_up_and_are_dropped_when_nobody_waits(served):
+    slow = (ROOT / "scenarios/low-tide.chase").read_text(encoding="utf-8")
+    served.ask("copy", "low-tide")
+    log = served.game(SECRETS)
+    for _ in range(8):  # more than there are workers
+        with served.stream("/gm/odds", "low-tide.chase", slow, False):
+            served.tap(log, typed="gain ground 1")
+    assert served.ask("check", "a.chase", SMALL) == []
+
+
+def test_a_damaged_log_and_a_broken_script_are_named_and_left_alone(served):
+    log = served.game()
+    rows = (served.folder / log).read_text(encoding="utf-8").split("\n")
+    damaged = "\n".join([*rows[:3], "{oops", *rows[4:]])
+    (served.folder / log).write_text(damaged, encoding="utf-8")
+    [problem] = served.ask("library")["games"][0]["problems"]
+    assert (problem["where"], "damaged" in problem["message"]) == (f"{log}, line 4", True)
+    assert "damaged" in failure(served.post("/gm/table", log))
+    assert (served.folder / log).read_text(encoding="utf-8") == damaged
+    assert "a.chase, line 2" in served.post("/gm/start", served.write("a.chase", "rules edge\ndagner 1")).text
+
+
+def test_a_step_that_cannot_be_saved_is_not_taken(served):
+    log = served.game()
+    ticket = served.view(log)["ticket"]
+    (served.folder / "vault.chase").chmod(0o444)
+    assert "read-only" in failure(
+        served.post("/gm/save", "vault.chase", "x", served.ask("script", "vault.chase")["stamp"])
+    )
+    (served.folder / log).rename(served.home / log)
+    assert "cannot read this log" in failure(served.post("/gm/answer", log, {"ticket": ticket}))
+    (served.home / log).rename(served.folder / log)
+    assert served.view(log)["history"] == []
+
+
+def test_a_port_in_use_and_a_missing_folder(served):
+    for args, saying in (((), f"add --port {served.port + 1}"), (["nowhere"], "no such folder")):
+        done = subprocess.run(served.command(*args), cwd=served.folder, capture_output=True, text=True, check=False)
+        assert (done.returncode, saying in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
+def test_the_keys_are_for_their_owner_alone(served):
+    [path] = (served.home / "settings").rglob("*.json")
+    assert (json.loads(path.read_text())["gm"], os.name == "nt" or path.stat().st_mode & 0o077 == 0) == (
+        served.key,
+        True,
+    )
+
+
+def test_no_other_command_loads_the_server():
+    code = "import sys, chasedsl.cli as c; [c.chase.get_command(None, n) for n in c.COMMANDS]"
+    code += "; print('uvicorn' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
