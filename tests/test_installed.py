@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import httpx
 import pytest
 
 import chasedsl
@@ -52,6 +53,19 @@ def test_the_wheel_has_all_that_the_commands_need(clean):
         ["odds", "a"],
     ):
         assert (clean.chase(*args).stderr, args) == ("", args)
+
+
+def test_the_wheel_serves_its_pages(clean):
+    command = [clean.bin / "chase", "serve", "--no-browser", "--port", "0"]
+    environment = {"PATH": os.environ["PATH"], "HOME": str(clean.folder), "APPDATA": str(clean.folder)}
+    with subprocess.Popen(command, cwd=clean.folder, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address, key = next(row.strip() for row in server.stdout if "/#" in row).split("#")
+            with httpx.Client(trust_env=False, timeout=60, headers={"authorization": f"Bearer {key[:-1]}"}) as client:
+                assert "import" in client.get(f"{address}main.js").text
+                assert client.post(f"{address}gm/copy", json=["rooftops"]).json() == "rooftops.chase"
+        finally:
+            server.terminate()
 
 
 def test_the_example_plugin_builds_installs_and_runs(clean):

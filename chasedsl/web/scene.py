@@ -15,7 +15,9 @@ from chasedsl.views.table import PromptView, TableView
 from chasedsl.views.wording import dice_of, outcome, place_name, purpose_of, sum_of
 
 Data = dict[str, Any]
-_MOST_ALOUD, _MOST_TOLD, _SHORTEST_LANE = 3, 250, 10
+_MOST_ALOUD, _SHORTEST_LANE = 3, 10
+_PAGE = 150
+"""The story loses its start a page at a time, so that a screen seldom has to draw it all again."""
 
 
 def trouble(problem: Problem, within: Source | None = None) -> Data:
@@ -57,7 +59,11 @@ def scene(view: TableView, events: Sequence[e.Event], story: Sequence[Passage]) 
         "notes": [each.text for each in said if not _is_aloud(each)],
         "roll": roll and {"actor": roll.actor, "faces": roll.faces, "result": roll.result, "success": roll.success},
         "prompt": view.prompt and _prompt(view.prompt),
-        "story": [each for each in story[-_MOST_TOLD:] if all(style != "bar" for _, style in each.parts)],
+        "story": [
+            each
+            for each in story[max(0, len(story) // _PAGE - 1) * _PAGE :]
+            if all(style != "bar" for _, style in each.parts)
+        ],
     }
 
 
@@ -91,7 +97,7 @@ def _lanes(view: TableView) -> Iterator[Data]:
             "steps": bar.full,
             "says": bar.says,
             "ahead": bar.ahead or [name for name in view.actors if name == bar.actor],
-            "behind": bar.behind,
+            "behind": bar.behind[: 1 if bar.actor else None],  # in a lane for each, one stands for them all
         }
 
 

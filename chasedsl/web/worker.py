@@ -26,6 +26,8 @@ def _listen(waiting: SimpleQueue[bytes]) -> None:
 
 def main(folder: str, *plugins: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)  # the table and the browser come first
     gc.set_threshold(50_000, 20, 100)
     replies, waiting = sys.stdout.buffer, SimpleQueue[bytes]()
     sys.stdout = sys.stderr  # a plugin may print

@@ -252,7 +252,7 @@ def test_every_page_is_accessible_and_fits(served, visit, size, scheme):
     check(".checks .is-unmet")
     page.goto(f"{served.address}/#/table/{log}")
     for tab in ("Story", "Actors", "Odds", "History"):
-        page.get_by_role("tab", name=tab).click()
+        page.get_by_role("tab", name=tab, exact=True).click()
         check(".pick")
     page.goto(f"{served.address}/#/read/{log}")
     check(".reading .told")

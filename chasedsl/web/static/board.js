@@ -1,9 +1,11 @@
 // What everyone at the table sees: the track, the text and the dice.
 
 /** @import {Actor, Lane, Passage, Scene, Stop} from "./shapes.js" */
-import { fill, make, sized, told } from "./page.js";
+import { make, sized, told } from "./page.js";
 
 const MOST_NOTCHES = 30;
+/** @type {WeakMap<HTMLElement, string[]>} */
+const toldIn = new WeakMap();
 
 /** The first letters of its first and last words, with all of a number: "G12" for Guard 12. @param {string} name */
 function initials(name) {
@@ -47,11 +49,11 @@ function stopCell(scene, { at, actors, label, kind, says }) {
 }
 
 /** A split party's are grouped by place. @param {Scene} scene */
-function laneRows(scene) {
+function lanesByPlace(scene) {
   const placeOf = (/** @type {Lane} */ lane) => scene.cast.find(({ name }) => name === lane.label)?.place ?? "";
-  return [...new Set(scene.lanes.map(placeOf))]
-    .toSorted((one, other) => Number(Boolean(one)) - Number(Boolean(other)))
-    .flatMap((place) => [place && make("li", "place", place), ...scene.lanes.filter((lane) => placeOf(lane) === place).map((lane) => laneRow(scene, lane))]);
+  return [...new Set(scene.lanes.map(placeOf))].map((place) =>
+    make("ul", "lanes", place && make("li", "place", place), scene.lanes.filter((lane) => placeOf(lane) === place).map((lane) => laneRow(scene, lane))),
+  );
 }
 
 /** @param {Scene} scene */
@@ -59,7 +61,7 @@ export function track(scene) {
   return [
     make("div", "round", make("h2", { dir: "auto" }, scene.round), scene.holds.map((text) => make("span", "chip", text)), lastRoll(scene)),
     scene.stops.length && make("ol", "stops", scene.stops.map((stop) => stopCell(scene, stop))),
-    scene.lanes.length && make("ul", "lanes", laneRows(scene)),
+    scene.lanes.length && make("div", "places", lanesByPlace(scene)),
   ];
 }
 
@@ -89,6 +91,11 @@ export function actorCard(scene, { name, fate, place, values, conditions }, chip
 /** It stays at its end, unless someone has scrolled back. @param {HTMLElement} pane @param {Passage[]} story */
 export function tellStory(pane, story) {
   const wasAtEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 60;
-  fill(pane, story.map(told));
+  const [old, now] = [toldIn.get(pane) ?? [], story.map((each) => JSON.stringify(each))];
+  let same = 0;
+  while (same < old.length && old[same] === now[same]) same++;
+  while (pane.children.length > same) pane.lastElementChild?.remove();
+  pane.append(...story.slice(same).map(told));
+  toldIn.set(pane, now);
   if (wasAtEnd) pane.scrollTop = pane.scrollHeight;
 }
