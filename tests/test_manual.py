@@ -105,7 +105,7 @@ def test_generated_tables_are_current(page, kept_current):
 @each_page
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", BLOCK.sub("", read(page))):
-        headings = re.findall(r"^#+ (.*)", read(page.parent / target), re.MULTILINE)
+        headings = re.findall(r"^#+ (.*)", (page.parent / target).read_bytes().decode(errors="replace"), re.MULTILINE)
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 

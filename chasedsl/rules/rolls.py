@@ -134,6 +134,7 @@ class Bar(Handed, frozen=True):
 
     The players see a `public` bar. Of one that is an enemy's own, they see only the `value`.
     Where it is drawn as a track, those `ahead` stand at its value with its actor, and those `behind` at its start.
+    It has a finish line unless it is `endless`, so that `full` is only a scale.
     """
 
     label: str
@@ -144,6 +145,7 @@ class Bar(Handed, frozen=True):
     public: bool = False
     ahead: tuple[str, ...] = ()
     behind: tuple[str, ...] = ()
+    endless: bool = False
 
 
 class Stop(Handed, frozen=True):

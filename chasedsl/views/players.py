@@ -135,7 +135,7 @@ class PlayersEye:
     def _bar(self, bar: Bar) -> Bar:
         ahead, behind = (tuple(name for name in names if name not in self._unseen) for names in (bar.ahead, bar.behind))
         full, says = (bar.full, bar.says) if bar.actor is None or self._shows_sums(bar.actor) else (0, str(bar.value))
-        return Bar(bar.label, bar.value, full, says, bar.actor, True, ahead, behind)
+        return Bar(bar.label, bar.value, full, says, bar.actor, True, ahead, behind, bar.endless)
 
     def prompt(self, view: PromptView, playing: str | None = None) -> PromptView | None:
         """Whose action or check it is; and for one of their own, or one that they are `playing`, its options."""

@@ -95,6 +95,7 @@ def _lanes(view: TableView) -> Iterator[Data]:
             "label": bar.label,
             "at": min(1, max(0, bar.value / (bar.full or longest))),
             "steps": bar.full,
+            "has_end": bool(bar.full) and not bar.endless,
             "says": bar.says,
             "ahead": bar.ahead or [name for name in view.actors if name == bar.actor],
             "behind": bar.behind[: 1 if bar.actor else None],  # in a lane for each, one stands for them all

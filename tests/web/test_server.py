@@ -160,6 +160,12 @@ def test_every_system_is_played_to_its_end_by_buttons_and_exports(served, chase,
     assert "1 passed" in chase("test", served.folder / served.ask("export", log)).out
 
 
+@pytest.mark.parametrize(("way_out", "at", "has_end"), [("", 0.2, False), ("escape at 8\n", 0.25, True)])
+def test_a_lane_has_a_finish_line_only_if_the_chase_does(served, way_out, at, has_end):
+    [lane] = served.view(served.game(way_out + SMALL))["lanes"]
+    assert (lane["behind"], lane["ahead"], lane["at"], lane["has_end"]) == (["Ash"], ["Thief"], at, has_end)
+
+
 def test_each_starter_is_sound(served):
     for rules, *_ in served.ask("library")["systems"]:
         name = served.ask("new", "mine", rules)

@@ -23,10 +23,10 @@ export function token(scene, name) {
 }
 
 /** @param {Scene} scene @param {Lane} lane */
-function laneRow(scene, { label, at, steps, says, ahead, behind }) {
+function laneRow(scene, { label, at, steps, has_end, says, ahead, behind }) {
   const actor = scene.cast.find(({ name }) => name === label);
   const tokens = (/** @type {string[]} */ names) => names.map((name) => token(scene, name));
-  const road = make("div", steps ? "road has-end" : "road", make("span", "trodden"), make("span", "runners", tokens(ahead)));
+  const road = make("div", has_end ? "road has-end" : "road", make("span", "trodden"), make("span", "runners", tokens(ahead)));
   const notches = steps && steps <= MOST_NOTCHES ? steps : 1;
   return make(
     "li",

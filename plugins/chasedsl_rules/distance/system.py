@@ -155,7 +155,7 @@ class Distance(System):
             says = f"Distance {distance}" if owner else str(distance)
             says += f", escape at {way_out}" if way_out and (not owner or chase.is_running(owner)) else ""
             bar = Bar(owner or "Distance", distance, way_out or max(10, *distances.values()), says, owner, public=True)
-            yield bar.but(ahead=() if owner else tuple(chase.actors("prey")), behind=pursuers)
+            yield bar.but(ahead=() if owner else tuple(chase.actors("prey")), behind=pursuers, endless=not way_out)
 
     def tracks(self, chase: Chase) -> Iterator[Track]:
         for bar in self.bars(chase):
