@@ -50,6 +50,8 @@ class Stopwatch:
     def show(self, lines):
         as_text(lines)
 
+    tell = show
+
     def report(self, problems):
         assert not problems, problems
 

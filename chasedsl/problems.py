@@ -1,5 +1,6 @@
 """What is wrong with a script, a log or a plugin, and where."""
 
+import sys
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -74,6 +75,13 @@ class Problem(Struct, frozen=True):
         cut = max(0, start - _SHOWN_COLUMNS // 2) if len(line) > _SHOWN_COLUMNS else 0
         line, start = inert(line[cut : cut + _SHOWN_COLUMNS]).rstrip(), start - cut
         return [line, " " * width(line[:start]) + "^" * max(1, width(line[start : start + self.place.length]))]
+
+    def show_traceback(self) -> None:
+        """If there is one, and the command line asks for it."""
+        if self.exception and "--debug" in sys.argv:
+            import traceback
+
+            traceback.print_exception(self.exception)
 
     def __str__(self) -> str:
         head = f"{self.where}: {'warning' if self.warning else 'error'}: {inert(self.message)}"

@@ -75,6 +75,8 @@ class Typist:
     def show(self, lines):
         list(lines)
 
+    tell = show
+
     def report(self, problems):
         self.refused += problems
         assert not any(problem.exception for problem in self.refused), self.refused

@@ -72,10 +72,7 @@ def write_json(value: Any) -> None:
 
 def report(problems: Iterable[Problem]) -> None:
     for problem in problems:
-        if problem.exception and "--debug" in sys.argv:
-            import traceback
-
-            traceback.print_exception(problem.exception)
+        problem.show_traceback()
         head, *rest = str(problem).split("\n")
         where, kind = f"{problem.where}: ", "warning:" if problem.warning else "error:"
         tint = "yellow" if problem.warning else "red"

@@ -62,7 +62,8 @@ def _came_to(answer: Answered, roll: DiceRolled | None) -> str:
     if roll is None:
         return ""
     whose = f"{roll.actor}: " if roll.actor and roll.actor != answer.prompt.actor else ""
-    return whose + (f"{' '.join(map(str, roll.faces))} → " if roll.faces else "") + roll.result
+    faces = " ".join(map(str, roll.faces))
+    return whose + " → ".join(dict.fromkeys(filter(None, (faces, roll.result))))
 
 
 def help_lines(now: Now) -> Iterator[Passage]:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from chasedsl.history import events as e
-from chasedsl.history.commands import Fix, Given, Move, Redo, Throw, Undo
+from chasedsl.history.commands import Declare, Fix, Given, Interject, Move, Redo, Throw, Undo
 from chasedsl.history.header import VERSION, Header, Rewound
 from chasedsl.history.log import Log, encoded
 from chasedsl.live.game import LiveGame, facts
@@ -85,20 +86,43 @@ class Sitting:
 
     def _catch_up(self) -> None:
         self.dropped = []
-        while kept := self.kept.get(self.game.now.id):
-            answer = kept.popleft()
-            try:
-                self._give(replace(answer.given, prompt=answer.prompt))
-            except ChaseError as error:
-                self.dropped.append((answer, error.problems[0].message))
-        for id in [id for id, kept in self.kept.items() if not kept or self._is_past(id)]:
-            self.dropped += [(answer, "that is no longer asked") for answer in self.kept.pop(id)]
+        while True:
+            self._let_go(list(takewhile(self._is_done_with, self.kept)))
+            if not (kept := self.kept.get(self.game.now.id)):
+                break
+            self._give_again(kept.popleft())
+        self._let_go(list(filter(self._is_done_with, self.kept)))
+
+    def _give_again(self, answer: Answered) -> None:
+        try:
+            self._give(replace(answer.given, prompt=answer.prompt))
+        except ChaseError as error:
+            self.dropped.append((answer, error.problems[0].message))
+
+    def _let_go(self, prompts: list[e.PromptId]) -> None:
+        """What was only typed while such a prompt was open, such as a newcomer, still happens."""
+        for answer in [answer for id in prompts for answer in self.kept.pop(id)]:
+            if _is_aside(answer) and not self.game.now.ended:
+                self._give_again(answer)
+            else:
+                self.dropped.append((answer, "that is no longer asked"))
+
+    def _is_done_with(self, id: e.PromptId) -> bool:
+        return not self.kept[id] or self._is_past(id)
 
     def _is_past(self, id: e.PromptId) -> bool:
         now = self.game.now
         if id == OVER or now.ended or id.round != now.round:
             return id != OVER and (now.ended or id.round < now.round)
         return bool(id.actor and id.action and id.actor != now.chase.acting and now.coming_line(id.actor) is None)
+
+
+def _is_aside(answer: Answered) -> bool:
+    """A line with a label, such as `contest Ash: …` or `on check: …`, is about the roll that was asked for."""
+    return answer.roll is None and all(
+        isinstance(each, Declare) or (isinstance(each, Interject) and ":" not in each.text.partition('"')[0])
+        for each in answer.given.commands
+    )
 
 
 class Session:

@@ -28,7 +28,7 @@ from chasedsl.web.guard import Guard
 from chasedsl.web.keys import Keys, Seat
 from chasedsl.web.room import Room
 from chasedsl.web.scene import Data, trouble
-from chasedsl.web.table import Late, Table, Tap
+from chasedsl.web.table import Late, Table, Tap, WrongDice
 from chasedsl.web.workers import Workers
 
 T = TypeVar("T")
@@ -71,8 +71,8 @@ def _for_players(error: Exception) -> Exception:
     """No other message reaches them, since it could quote the script."""
     return (
         error
-        if isinstance(error, _NoKey | _TooLarge | Late)
-        else fault("that did not work", hint="check the dice, or ask the GM")
+        if isinstance(error, _NoKey | _TooLarge | Late | WrongDice)
+        else fault("that did not work", hint="ask the GM")
     )
 
 
@@ -163,9 +163,9 @@ class Server:
 
     async def work(self, job: str, request: Request) -> Any:
         args = await _body(request, _JOBS[job])
-        if job in ("odds", "sheet"):  # these can be slow, and a stream notices that the page no longer waits
+        if job in ("story", "odds", "sheet"):  # these can be slow, and a stream notices that the page no longer waits
             replies = self.workers.each(job, *args)
-            return _stream(replies if job == "odds" else self._kept(replies))
+            return _stream(self._kept(replies) if job == "sheet" else replies)
         reply = await self.workers.one(job, *args)
         if job == "start":  # an earlier game may have had this name
             self.keys.take_back(*self.keys.seats_at(reply).values())

@@ -22,6 +22,7 @@ _PAGE = 150
 
 def trouble(problem: Problem, within: Source | None = None) -> Data:
     """Its place is named unless it lies `within`."""
+    problem.show_traceback()
     place = problem.place
     if isinstance(place, Place):
         where = "" if place.source is within else f"{place.source.name}, line {place.line}"
@@ -32,7 +33,7 @@ def trouble(problem: Problem, within: Source | None = None) -> Data:
 
 def scene(view: TableView, events: Sequence[e.Event], story: Sequence[Passage]) -> Data:
     said = list(_said_lately(events))
-    roll = next((each for each in reversed(events) if isinstance(each, e.DiceRolled) and each.kind != "table"), None)
+    roll = _last_roll(events)
     prey = {name: actor.status for name, actor in view.actors.items() if actor.role == "prey"}
     sides = {"pursuer": "the pursuers", "prey": "the prey"}
     return {
@@ -67,6 +68,18 @@ def scene(view: TableView, events: Sequence[e.Event], story: Sequence[Passage]) 
     }
 
 
+def _last_roll(events: Sequence[e.Event]) -> e.DiceRolled | None:
+    """In the action that is under way, or in the one before it."""
+    ended = 0
+    for event in reversed(events):
+        if isinstance(event, e.DiceRolled) and event.kind != "table":
+            return event
+        ended += isinstance(event, e.ActionEnded)
+        if ended > 1:
+            break
+    return None
+
+
 def _is_aloud(text: e.TextSaid) -> bool:
     return text.voice != "note" and text.seen_by != "gm"
 
@@ -83,12 +96,14 @@ def _said_lately(events: Sequence[e.Event]) -> Iterator[e.TextSaid]:
 
 def _lanes(view: TableView) -> Iterator[Data]:
     """`steps` is 0 where the end is not known. Then all such lanes have one scale, so that they can be compared."""
-    if view.course and view.course.unit and (stops := view.course.stops):
-        rear, span = stops[0].at, max(1, stops[-1].at - stops[0].at)
-        where = {name: stop.at - rear for stop in stops for name in stop.actors}
-        for name in (name for name in view.actors if name in where):
-            says = f"{where[name]:,} {view.course.unit} ahead" if where[name] else "hindmost"
-            yield {"label": name, "at": where[name] / span, "steps": 0, "says": says, "ahead": [name], "behind": []}
+    if view.course and view.course.unit:
+        stops = view.course.stops
+        where = {name: stop.at - stops[0].at for stop in stops for name in stop.actors}
+        for name in view.actors:  # one who has left keeps an empty lane, so that the others do not jump
+            lead, ahead = where.get(name, 0), [name] if name in where else []
+            says = f"{lead:,} {view.course.unit} ahead" if lead else "hindmost" if ahead else ""
+            at = lead / max([1, *where.values()])
+            yield {"label": name, "at": at, "steps": 0, "says": says, "ahead": ahead, "behind": []}
     longest = max([_SHORTEST_LANE, *(bar.value for bar in view.bars if not bar.full)])
     for bar in view.bars:
         yield {

@@ -32,6 +32,10 @@ class Late(ChaseError):
     """The answer is to a prompt that is no longer open."""
 
 
+class WrongDice(ChaseError):
+    """It says only what a player's screen shows already."""
+
+
 class Tap(Struct, forbid_unknown_fields=True):
     """An answer to the prompt of this `ticket`: a pick, dice, or with neither, "roll for me". Only the GM can type."""
 
@@ -151,7 +155,13 @@ class Table:
             if not shown["ticket"] or tap.ticket != shown["ticket"] or tap.typed:
                 raise _late()
             self.conversation.screen = _Notices()
-            self._give(_as_typed(tap, view), tap)
+            try:
+                self._give(_as_typed(tap, view), tap)
+            except ChaseError as error:
+                if type(error) is not ChaseError or not tap.dice:
+                    raise
+                hint = f"roll {shown['prompt']['dice'] or 'them'}, and type each die as it fell, with nothing added"
+                raise WrongDice(Problem("those dice do not fit this roll", hint=hint)) from None
 
     def _give(self, typed: str, tap: Tap) -> None:
         is_option = bool(tap.pick and self._view.prompt and self._view.prompt.asks != "question")

@@ -50,4 +50,4 @@ def main(folder: str, *plugins: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*(each for each in sys.argv[1:] if each != "--debug"))

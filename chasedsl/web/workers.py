@@ -19,6 +19,7 @@ class Workers:
     def __init__(self, folder: Path, plugins: Sequence[Path]) -> None:
         # -P, so that no file in the GM's folder is imported.
         self._command = [sys.executable, "-P", "-m", "chasedsl.web.worker", str(folder), *map(str, plugins)]
+        self._command += ["--debug"] if "--debug" in sys.argv else []
         self._idle: list[Process] = []
         self._room = asyncio.Semaphore(_MOST_AT_ONCE)
         self._chores: set[asyncio.Task[Any]] = set()

@@ -110,6 +110,18 @@ def test_a_fix_asks_what_is_new_and_then_uses_what_was_kept(play):
     assert re.findall(r"rolled (\d+)", story()) == ["81", "6", "21"]
 
 
+def test_a_fix_keeps_what_was_only_typed_while_a_dropped_prompt_was_open(play):
+    script = PAIR + HAZARD + 'setup\nmoderate complications "Hazard" for players'
+    done = play(script, "81", 'gain "Wet" for Thief', "pursuer Cy: agility 40", "6", "21", "fix 1 18")
+    assert re.findall('Dropped "(.*?)"', done.out) == ["6"]
+    assert re.findall(r'rolled \d+|gains "Wet"|Cy joins', story()) == [
+        "rolled 18",
+        'gains "Wet"',
+        "Cy joins",
+        "rolled 21",
+    ]
+
+
 def test_a_fix_says_which_answers_it_drops(play):
     script = PAIR + HAZARD + 'setup\nmoderate complications "Hazard" for players'
     assert (

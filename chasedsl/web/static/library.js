@@ -58,7 +58,7 @@ function exampleCard([name, title, rules, about]) {
 function newChase(systems) {
   const name = make("input", { required: true, value: "my-chase", maxLength: 80 });
   const choices = systems.map(([value, game, , help], n) =>
-    make("label", "choice", make("input", { type: "radio", name: "rules", value, checked: !n }), make("span", "", make("b", "", game === value ? `rules ${value}` : game), make("small", "", help))),
+    make("label", "choice", make("input", { type: "radio", name: "rules", value, checked: !n }), make("span", "", make("b", "", game === value ? `Another game (rules ${value})` : game), make("small", "", help))),
   );
   const begin = () => makeAndOpen("write", "new", name.value.trim(), String(new FormData(asked).get("rules")));
   const asked = form(begin, "stack", field("File name", name), make("fieldset", "stack", make("legend", "", "Game"), choices), make("button", "main", "Create"));

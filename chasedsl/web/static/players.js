@@ -3,7 +3,7 @@
 /** @import {Scene} from "./shapes.js" */
 import { actorCard, tellStory, track, words } from "./board.js";
 import { fill, make, trouble } from "./page.js";
-import { ask, follow, report, session } from "./server.js";
+import { ask, follow, isLost, report, session } from "./server.js";
 import { Turn } from "./turn.js";
 
 /** @type {import("./shapes.js").Prompt} */
@@ -15,7 +15,7 @@ const said = make("div", "words");
 const reply = make("div", { className: "reply", role: "alert" });
 const cast = make("ul", { className: "cast", ariaLabel: "The actors" });
 const story = make("div", { className: "story", role: "log", ariaLive: "off", ariaLabel: "The story", tabIndex: 0 });
-const turn = new Turn((tap, ticket) => ask("/seat/answer", { ...tap, ticket }).catch((error) => report(reply, error)));
+const turn = new Turn((tap, ticket) => ask("/seat/answer", { ...tap, ticket }).catch((error) => isLost(error) || report(reply, error)));
 const main = make("main", "players", make("div", "play", turn.element, reply, board, said), make("aside", { ariaLabel: "More" }, cast, story));
 
 /** @param {Scene & {playing: string | null}} scene */

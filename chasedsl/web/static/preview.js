@@ -84,14 +84,13 @@ export class Preview {
   }
 
   tell() {
-    this.redo("story", async (signal) => {
-      /** @type {{story: [Passage, number][], problems: Problem[], verdicts: Verdict[]}} */
-      const { story, problems, verdicts } = await ask("/gm/story", this.name, this.editor.box.value, this.seed);
-      signal.throwIfAborted();
+    /** @param {{story: [Passage, number][], problems: Problem[], verdicts: Verdict[]}} reply */
+    const show = ({ story, problems, verdicts }) => {
       const rows = story.map(([passage, line]) => Object.assign(told(passage), line ? { onclick: () => this.editor.goTo(line), title: `Line ${line}` } : {}));
       fill(this.panes.story, problems.map(trouble), rows);
       this.judge("story", verdicts);
-    });
+    };
+    this.redo("story", (signal) => listen("/gm/story", [this.name, this.editor.box.value, this.seed], show, signal));
   }
 
   /** What is worked out only while it is looked at. */

@@ -31,7 +31,7 @@ export function seatsDialog(log, scene) {
           "seat",
           make("b", { dir: "auto" }, label),
           seat && button("Take back", () => update("take back", actor), "small", `Take back the link for ${label}`),
-          !isShown && button(seat ? "Show" : "Give a link", () => update("give", actor), "small", `${seat ? "Show the" : "Give a"} link for ${label}`),
+          button(seat ? "Show the link" : "Give a link", () => update("give", actor), "small", `${seat ? "Show the" : "Give a"} link for ${label}`),
           isShown && make("div", "invitation", is_shared && qrCode(seat.code, label), make("a", { href: seat.link, target: "_blank" }, seat.link)),
         );
       });

@@ -6,7 +6,7 @@ import { fatesChart } from "./charts.js";
 import { makeAndOpen } from "./library.js";
 import { afterPause, button, dialog, field, fill, form, make, tabs, told, topBar, trouble } from "./page.js";
 import { seatsDialog } from "./seats.js";
-import { ask, follow, report } from "./server.js";
+import { ask, follow, isLost, report } from "./server.js";
 import { NOTHING_YET } from "./shapes.js";
 import { Suggestions } from "./suggest.js";
 import { Turn } from "./turn.js";
@@ -78,10 +78,10 @@ class Table {
     try {
       /** @type {{lines: Passage[], problems: Problem[]}} */
       const { lines, problems } = await ask("/gm/answer", this.log, { ...tap, ticket });
-      fill(where, problems.map(trouble), lines.filter(({ kind }) => kind !== "gap").map(told));
+      fill(problems.length ? where : this.panes.reply, problems.map(trouble), lines.filter(({ kind }) => kind !== "gap").map(told));
       return !problems.length;
     } catch (error) {
-      report(where, error);
+      if (!isLost(error)) report(where, error);
       return false;
     }
   }
@@ -127,7 +127,7 @@ class Table {
       this.line.focus();
       fill(this.panes.reply, make("p", "faint", `Type what answer ${number} should have been, such as: rolled 18`));
     };
-    return make("div", "answer", make("div", "", make("small", "", `${number} · ${asked}`), make("b", "", typed), outcome && ` ${outcome}`), button("Fix", fix, "small", `Fix answer ${number}`));
+    return make("div", "answer", make("div", "", make("small", "", `${number} · ${asked}`), make("b", "", typed === "Enter" ? "Left to the program" : typed), outcome && make("p", "", outcome)), button("Fix", fix, "small", `Fix answer ${number}`));
   }
 
   /** @param {View} view */

@@ -26,13 +26,13 @@ STARTER = """\
 chase "Stop That Spy"
 rules dash
 players pursue
-lead 40 feet
-limit 8 rounds then escaped
+lead 50 feet
+limit 5 rounds then escaped
 complications "Streets"  # each turn begins with a draw
 
 # A whole stat block can be pasted below a name.
 prey Spy: initiative 15, speed 30, dex +2, con +0, stealth +4, hp 27
-pursuer Tor: initiative 12, speed 40, dex +1, con +2, athletics +5, passive perception 12
+pursuer Tor: initiative 12, speed 35, dex +1, con +2, athletics +5, passive perception 12
 
 table "Streets"
   1-2: "A hay cart", check dc 15 acrobatics, on failure lose ground 10
@@ -42,7 +42,7 @@ table "Streets"
 round 1 "The embassy steps"
   > A window breaks, and someone lands running.
   Spy: "Makes for the market"
-  expect position 100  # "chase test" checks this
+  expect position 110  # "chase test" checks this
 
 round 3 "The fish market"
   out of sight  # the prey can hide when this round ends

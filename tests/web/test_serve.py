@@ -44,6 +44,7 @@ def test_a_player_answers_only_their_own_prompt_and_only_once(served):
     for tap in ({"typed": "escaped for prey"}, {"dice": "1, escaped"}, {"pick": "9"}, {"dice": "1 2 3"}):
         refused = served.post("/seat/answer", {"ticket": ticket, **tap}, key=ann)
         assert (refused.is_client_error, "Athletics" in refused.text) == (True, False)
+    assert "those dice do not fit" in failure(refused)
     assert served.view(log)["history"] == []
     taps = [served.post("/seat/answer", {"ticket": ticket, "pick": "2", "dice": "7"}, key=ann) for _ in range(2)]
     assert [each.status_code for each in taps] == [200, 409]
