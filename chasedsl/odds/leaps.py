@@ -100,7 +100,10 @@ class Leaps:
         return leap
 
     def _work_out(self, start: Point, state: int) -> tuple[int, Leap] | None:
-        """None if it has too many ways to go, so that this point must go one step at a time."""
+        """None if it has too many ways to go, so that this point must go one step at a time.
+
+        Each way is followed until it throws dice or lands. It is a point, the state, and the fields written so far.
+        """
         moves, actor, most_links = self.moves, start.actor, start.most_links if start.depth > 1 else 1
         read = links = 0
         has_thrown = False
@@ -152,13 +155,7 @@ class Leaps:
         moves.spend(links * LINK_COST)
         if links >= most_links > 1:
             return None
-        merged: dict[tuple[int, int, Point], float] = defaultdict(float)
-        for point, now, written, chance in landed:
-            cleared = written | (read & moves.packing.varying)  # to set what is known lets equal results merge
-            merged[cleared, cleared ^ (now & cleared), point] += chance
-        return read, Leap(
-            [(cleared, flip, chance, point) for (cleared, flip, point), chance in merged.items()], tallies
-        )
+        return read, Leap(_merged(landed, read & moves.packing.varying), tallies)
 
     def _to_question(self, point: Point, move: Move, now: int, written: int, tallies: list[Any]) -> Leap:
         flip, after = written ^ (now & written), point.after
@@ -169,3 +166,12 @@ class Leaps:
         leap = Leap(landings, tallies, move.choice)
         leap.bounds = list(accumulate(move.chances[:-1]))
         return leap
+
+
+def _merged(landed: list[tuple[Point, int, int, float]], known: int) -> list[Landing]:
+    """To set the `known` fields outright, written or not, lets equal results be one."""
+    merged: dict[tuple[int, int, Point], float] = defaultdict(float)
+    for point, now, written, chance in landed:
+        cleared = written | known
+        merged[cleared, cleared ^ (now & cleared), point] += chance
+    return [(cleared, flip, chance, point) for (cleared, flip, point), chance in merged.items()]

@@ -60,12 +60,12 @@ def scene(view: TableView, events: Sequence[e.Event], story: Sequence[Passage]) 
         "notes": [each.text for each in said if not _is_aloud(each)],
         "roll": roll and {"actor": roll.actor, "faces": roll.faces, "result": roll.result, "success": roll.success},
         "prompt": view.prompt and _prompt(view.prompt),
-        "story": [
-            each
-            for each in story[max(0, len(story) // _PAGE - 1) * _PAGE :]
-            if all(style != "bar" for _, style in each.parts)
-        ],
+        "story": [each for each in story[max(0, len(story) // _PAGE - 1) * _PAGE :] if not _draws_the_track(each)],
     }
+
+
+def _draws_the_track(passage: Passage) -> bool:
+    return passage.kind == "row" or any(style == "bar" for _, style in passage.parts)
 
 
 def _last_roll(events: Sequence[e.Event]) -> e.DiceRolled | None:

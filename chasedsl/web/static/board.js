@@ -26,7 +26,12 @@ export function token(scene, name) {
 function laneRow(scene, { label, at, steps, has_end, says, ahead, behind }) {
   const actor = scene.cast.find(({ name }) => name === label);
   const tokens = (/** @type {string[]} */ names) => names.map((name) => token(scene, name));
-  const road = make("div", has_end ? "road has-end" : "road", make("span", "trodden"), make("span", "runners", tokens(ahead)));
+  const road = make(
+    "div",
+    has_end ? "road has-end" : "road",
+    make("span", "trodden"),
+    make("span", "runners", tokens(ahead)),
+  );
   const notches = steps && steps <= MOST_NOTCHES ? steps : 1;
   return make(
     "li",
@@ -44,7 +49,11 @@ function stopCell(scene, { at, actors, label, kind, says }) {
     `stop${kind && ` is-${kind}`}${actors.length ? " is-taken" : ""}`,
     make("p", "", make("small", "", `${at} `), label),
     kind && make("small", "", says ? `${kind}: ${says}` : kind),
-    make("p", "runners", actors.map((name) => token(scene, name))),
+    make(
+      "p",
+      "runners",
+      actors.map((name) => token(scene, name)),
+    ),
   );
 }
 
@@ -52,15 +61,31 @@ function stopCell(scene, { at, actors, label, kind, says }) {
 function lanesByPlace(scene) {
   const placeOf = (/** @type {Lane} */ lane) => scene.cast.find(({ name }) => name === lane.label)?.place ?? "";
   return [...new Set(scene.lanes.map(placeOf))].map((place) =>
-    make("ul", "lanes", place && make("li", "place", place), scene.lanes.filter((lane) => placeOf(lane) === place).map((lane) => laneRow(scene, lane))),
+    make(
+      "ul",
+      "lanes",
+      place && make("li", "place", place),
+      scene.lanes.filter((lane) => placeOf(lane) === place).map((lane) => laneRow(scene, lane)),
+    ),
   );
 }
 
 /** @param {Scene} scene */
 export function track(scene) {
   return [
-    make("div", "round", make("h2", { dir: "auto" }, scene.round), scene.holds.map((text) => make("span", "chip", text)), lastRoll(scene)),
-    scene.stops.length && make("ol", "stops", scene.stops.map((stop) => stopCell(scene, stop))),
+    make(
+      "div",
+      "round",
+      make("h2", { dir: "auto" }, scene.round),
+      scene.holds.map((text) => make("span", "chip", text)),
+      lastRoll(scene),
+    ),
+    scene.stops.length &&
+      make(
+        "ol",
+        "stops",
+        scene.stops.map((stop) => stopCell(scene, stop)),
+      ),
     scene.lanes.length && make("div", "places", lanesByPlace(scene)),
   ];
 }
@@ -69,7 +94,12 @@ export function track(scene) {
 export function words({ aloud, notes, outcome }) {
   return [
     outcome.length && make("p", "outcome", outcome.join(" ")),
-    aloud.length && make("blockquote", "aloud", aloud.map((text) => make("p", { dir: "auto" }, text))),
+    aloud.length &&
+      make(
+        "blockquote",
+        "aloud",
+        aloud.map((text) => make("p", { dir: "auto" }, text)),
+      ),
     ...notes.map((text) => make("p", "note", make("b", "", "GM only "), text)),
   ];
 }
@@ -79,13 +109,32 @@ function lastRoll(scene) {
   const { roll } = scene;
   if (!roll) return null;
   const result = make("b", roll.success === null ? "" : roll.success ? "as-good" : "as-bad", roll.result);
-  return make("p", "rolled", roll.actor && token({ ...scene, prompt: null }, roll.actor), make("span", "faint", "rolled"), roll.faces.slice(0, 40).map((face) => make("span", "die", String(face))), result);
+  return make(
+    "p",
+    "rolled",
+    roll.actor && token({ ...scene, prompt: null }, roll.actor),
+    make("span", "faint", "rolled"),
+    roll.faces.slice(0, 40).map((face) => make("span", "die", String(face))),
+    result,
+  );
 }
 
 /** @param {Scene} scene @param {Actor} actor @param {(condition: string) => HTMLElement} chip @param {...HTMLElement} more */
 export function actorCard(scene, { name, fate, place, values, conditions }, chip, ...more) {
   const about = [fate, place, ...values].filter(Boolean).join(" · ");
-  return make("li", "actor", token(scene, name), make("div", "", make("b", { dir: "auto" }, name), about && make("small", "", about), make("p", "chips", conditions.map(chip))), more);
+  return make(
+    "li",
+    "actor",
+    token(scene, name),
+    make(
+      "div",
+      "",
+      make("b", { dir: "auto" }, name),
+      about && make("small", "", about),
+      make("p", "chips", conditions.map(chip)),
+    ),
+    more,
+  );
 }
 
 /** It stays at its end, unless someone has scrolled back. @param {HTMLElement} pane @param {Passage[]} story */

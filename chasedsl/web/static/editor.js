@@ -29,14 +29,18 @@ export class Editor {
   /** @param {string} line @returns {Span[]} */
   spans(line) {
     return [...line.slice(0, LONGEST_COLOURED).matchAll(this.pattern)].flatMap(({ indices = [] }) =>
-      this.kinds.flatMap((kind, n) => (indices[n + 1] ? [{ start: indices[n + 1][0], end: indices[n + 1][1], kind }] : [])),
+      this.kinds.flatMap((kind, n) =>
+        indices[n + 1] ? [{ start: indices[n + 1][0], end: indices[n + 1][1], kind }] : [],
+      ),
     );
   }
 
   /** @param {string} line @param {Span[]} squiggles */
   row(line, squiggles = []) {
     const spans = [...this.spans(line), ...squiggles];
-    const cuts = [...new Set([0, line.length, ...spans.flatMap(({ start, end }) => [start, end])])].toSorted((a, b) => a - b);
+    const cuts = [...new Set([0, line.length, ...spans.flatMap(({ start, end }) => [start, end])])].toSorted(
+      (a, b) => a - b,
+    );
     const pieces = cuts.slice(1).map((end, n) => {
       const kinds = spans.filter((span) => span.start < end && span.end >= end).map(({ kind }) => `in-${kind}`);
       return kinds.length ? make("span", kinds.join(" "), line.slice(cuts[n], end)) : line.slice(cuts[n], end);
@@ -59,12 +63,18 @@ export class Editor {
 
   /** @param {Mark[]} marks */
   mark(marks) {
-    const old = [...this.copy.querySelectorAll(".has-error, .has-warning")].map((row) => [...this.copy.children].indexOf(row));
+    const old = [...this.copy.querySelectorAll(".has-error, .has-warning")].map((row) =>
+      [...this.copy.children].indexOf(row),
+    );
     for (const n of new Set([...old, ...marks.map(({ line }) => line - 1)])) {
       const text = this.lines[n] ?? "";
       const squiggles = marks
         .filter(({ line }) => line === n + 1)
-        .map(({ column, length, is_warning }) => ({ start: unitsIn(text, column - 1), end: unitsIn(text, column - 1 + length), kind: is_warning ? "warning" : "error" }));
+        .map(({ column, length, is_warning }) => ({
+          start: unitsIn(text, column - 1),
+          end: unitsIn(text, column - 1 + length),
+          kind: is_warning ? "warning" : "error",
+        }));
       this.copy.children[n]?.replaceWith(this.row(text, squiggles));
     }
   }
@@ -105,7 +115,8 @@ export class Editor {
     const row = /** @type {HTMLElement} */ (this.copy.children[line - 1]);
     const list = this.suggestions.element;
     this.suggestions.show(items);
-    const fitsBelow = row.getBoundingClientRect().bottom + list.offsetHeight < this.element.getBoundingClientRect().bottom;
+    const fitsBelow =
+      row.getBoundingClientRect().bottom + list.offsetHeight < this.element.getBoundingClientRect().bottom;
     list.style.top = `${fitsBelow ? row.offsetTop + row.offsetHeight : Math.max(0, row.offsetTop - list.offsetHeight)}px`;
     list.style.left = `max(0px, min(${typed.length + 4}ch, 100% - 24rem))`;
   }

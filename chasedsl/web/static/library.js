@@ -28,47 +28,95 @@ export async function makeAndOpen(page, job, ...args) {
 
 /** @param {string} title @param {string} tag @param {Child | Child[]} about @param {...Child} actions */
 function card(title, tag, about, ...actions) {
-  return make("li", "card", make("h3", { dir: "auto" }, title), make("p", "tag", tag), make("div", "about", about), make("p", "actions", actions));
+  return make(
+    "li",
+    "card",
+    make("h3", { dir: "auto" }, title),
+    make("p", "tag", tag),
+    make("div", "about", about),
+    make("p", "actions", actions),
+  );
 }
 
 /** @param {string} label @param {string} page @param {string} name @param {string} [className] */
 function link(label, page, name, className = "") {
-  return make("a", { href: addressOf(page, name), className: `button ${className}`, ariaLabel: `${label} ${name}` }, label);
+  return make(
+    "a",
+    { href: addressOf(page, name), className: `button ${className}`, ariaLabel: `${label} ${name}` },
+    label,
+  );
 }
 
 /** @param {Listed} script */
 function scriptCard([name, title, rules, about]) {
   const play = button("Play", () => makeAndOpen("table", "start", name), "main", `Play ${name}`);
-  return card(title || name, [title && name, rules].filter(Boolean).join(" · "), about, rules && play, link("Write", "write", name));
+  return card(
+    title || name,
+    [title && name, rules].filter(Boolean).join(" · "),
+    about,
+    rules && play,
+    link("Write", "write", name),
+  );
 }
 
 /** @param {Game} game */
 function gameCard({ name, title, about, can_resume, problems }) {
   if (problems) return card(name, "cannot be opened", problems.map(trouble));
   const keep = button("Export", () => makeAndOpen("write", "export", name), "", `Export ${name}`);
-  return card(title || name, name, about, can_resume && link("Resume", "table", name, "main"), link("Read", "read", name), keep);
+  return card(
+    title || name,
+    name,
+    about,
+    can_resume && link("Resume", "table", name, "main"),
+    link("Read", "read", name),
+    keep,
+  );
 }
 
 /** @param {Listed} example */
 function exampleCard([name, title, rules, about]) {
-  return card(title || name, rules, about, button("Copy and open", () => makeAndOpen("write", "copy", name), "", `Copy and open ${name}`));
+  return card(
+    title || name,
+    rules,
+    about,
+    button("Copy and open", () => makeAndOpen("write", "copy", name), "", `Copy and open ${name}`),
+  );
 }
 
 /** @param {Listed[]} systems */
 function newChase(systems) {
   const name = make("input", { required: true, value: "my-chase", maxLength: 80 });
   const choices = systems.map(([value, game, , help], n) =>
-    make("label", "choice", make("input", { type: "radio", name: "rules", value, checked: !n }), make("span", "", make("b", "", game === value ? `Another game (rules ${value})` : game), make("small", "", help))),
+    make(
+      "label",
+      "choice",
+      make("input", { type: "radio", name: "rules", value, checked: !n }),
+      make("span", "", make("b", "", game === value ? `Another game (rules ${value})` : game), make("small", "", help)),
+    ),
   );
   const begin = () => makeAndOpen("write", "new", name.value.trim(), String(new FormData(asked).get("rules")));
-  const asked = form(begin, "stack", field("File name", name), make("fieldset", "stack", make("legend", "", "Game"), choices), make("button", "main", "Create"));
+  const asked = form(
+    begin,
+    "stack",
+    field("File name", name),
+    make("fieldset", "stack", make("legend", "", "Game"), choices),
+    make("button", "main", "Create"),
+  );
   dialog("A new chase", asked);
   name.select();
 }
 
 /** @param {string} title @param {HTMLElement[]} cards @param {string} [otherwise] */
 function shelf(title, cards, otherwise) {
-  return (cards.length || otherwise) && make("section", "", make("h2", "", title), cards.length ? make("ul", "cards", cards) : make("p", "faint", otherwise));
+  return (
+    (cards.length || otherwise) &&
+    make(
+      "section",
+      "",
+      make("h2", "", title),
+      cards.length ? make("ul", "cards", cards) : make("p", "faint", otherwise),
+    )
+  );
 }
 
 /** @param {HTMLElement} root */
@@ -76,10 +124,19 @@ export async function library(root) {
   /** @type {Library} */
   const { folder, is_writable, scripts, games, examples, systems } = await ask("/gm/library");
   document.title = `${folder} · chase`;
-  const unwritable = { message: "nothing can be saved in this folder", hint: "stop chase serve, and start it in a folder of your own" };
+  const unwritable = {
+    message: "nothing can be saved in this folder",
+    hint: "stop chase serve, and start it in a folder of your own",
+  };
   fill(
     root,
-    make("header", "top", make("span", "logo"), make("h1", { dir: "auto" }, folder), button("New chase", () => newChase(systems), "main")),
+    make(
+      "header",
+      "top",
+      make("span", "logo"),
+      make("h1", { dir: "auto" }, folder),
+      button("New chase", () => newChase(systems), "main"),
+    ),
     make(
       "main",
       "shelves",
@@ -94,5 +151,12 @@ export async function library(root) {
 /** @param {HTMLElement} root @param {string} name */
 export async function read(root, name) {
   const story = await ask("/gm/read", name);
-  fill(root, topBar(name, button("Export as a script", () => makeAndOpen("write", "export", name))), make("main", "reading", story.map(told)));
+  fill(
+    root,
+    topBar(
+      name,
+      button("Export as a script", () => makeAndOpen("write", "export", name)),
+    ),
+    make("main", "reading", story.map(told)),
+  );
 }

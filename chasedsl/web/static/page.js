@@ -18,7 +18,12 @@ export function make(tag, about = "", ...children) {
 
 /** @param {Element} element @param {...(Child | Child[])} children */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat().filter((child) => child instanceof Node || (typeof child === "string" && child)).map((child) => /** @type {Node | string} */ (child)));
+  element.replaceChildren(
+    ...children
+      .flat()
+      .filter((child) => child instanceof Node || (typeof child === "string" && child))
+      .map((child) => /** @type {Node | string} */ (child)),
+  );
 }
 
 /** @template {HTMLElement} E @param {E} element @param {Record<string, string | number>} variables For the style sheet. */
@@ -64,12 +69,23 @@ export function told({ parts, depth, kind }) {
 /** @param {Problem} problem */
 export function trouble({ message, hint, where, is_warning }) {
   const said = message[0].toUpperCase() + message.slice(1);
-  return make("p", is_warning ? "trouble is-warning" : "trouble", where && make("b", "", `${where}: `), said, hint && make("small", "", hint));
+  return make(
+    "p",
+    is_warning ? "trouble is-warning" : "trouble",
+    where && make("b", "", `${where}: `),
+    said,
+    hint && make("small", "", hint),
+  );
 }
 
 /** @param {string} title @param {...(Child | Child[])} children */
 export function dialog(title, ...children) {
-  const element = make("dialog", { ariaLabel: title, onclose: () => element.remove() }, make("h2", "", title), ...children);
+  const element = make(
+    "dialog",
+    { ariaLabel: title, onclose: () => element.remove() },
+    make("h2", "", title),
+    ...children,
+  );
   element.append(button("×", () => element.close(), "quiet close", "Close"));
   document.body.append(element);
   element.showModal();
@@ -79,7 +95,12 @@ export function dialog(title, ...children) {
 /** @param {Record<string, HTMLElement>} panels @param {() => void} [onchange] */
 export function tabs(panels, onchange) {
   const names = Object.keys(panels);
-  const buttons = names.map((name) => Object.assign(button(name, () => choose(name)), { role: "tab" }));
+  const buttons = names.map((name) =>
+    Object.assign(
+      button(name, () => choose(name)),
+      { role: "tab" },
+    ),
+  );
   const list = make("div", { role: "tablist", className: "tabs" }, buttons);
   const state = { element: make("section", "tabbed", list, Object.values(panels)), chosen: "" };
   /** @param {string} name */
@@ -106,7 +127,13 @@ export function tabs(panels, onchange) {
 /** @param {string} title @param {...(Child | Child[])} more */
 export function topBar(title, ...more) {
   document.title = `${title} · chase`;
-  return make("header", "top", make("a", { href: "#/", className: "home" }, "‹ Library"), make("h1", { dir: "auto" }, title), ...more);
+  return make(
+    "header",
+    "top",
+    make("a", { href: "#/", className: "home" }, "‹ Library"),
+    make("h1", { dir: "auto" }, title),
+    ...more,
+  );
 }
 
 /** @param {string} page @param {string} name */

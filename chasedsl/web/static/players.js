@@ -7,7 +7,16 @@ import { ask, follow, isLost, report, session } from "./server.js";
 import { Turn } from "./turn.js";
 
 /** @type {import("./shapes.js").Prompt} */
-const OVER_TO_THE_GM = { heading: "Over to the GM", actor: "", asks: "question", lead_in: [], dice: "", why: "", chance: "", picks: [] };
+const OVER_TO_THE_GM = {
+  heading: "Over to the GM",
+  actor: "",
+  asks: "question",
+  lead_in: [],
+  dice: "",
+  why: "",
+  chance: "",
+  picks: [],
+};
 const title = make("h1", { dir: "auto" }, "chase");
 const seat = make("span", "chip");
 const board = make("section", { className: "board", ariaLabel: "The track" });
@@ -15,8 +24,15 @@ const said = make("div", "words");
 const reply = make("div", { className: "reply", role: "alert" });
 const cast = make("ul", { className: "cast", ariaLabel: "The actors" });
 const story = make("div", { className: "story", role: "log", ariaLive: "off", ariaLabel: "The story", tabIndex: 0 });
-const turn = new Turn((tap, ticket) => ask("/seat/answer", { ...tap, ticket }).catch((error) => isLost(error) || report(reply, error)));
-const main = make("main", "players", make("div", "play", turn.element, reply, board, said), make("aside", { ariaLabel: "More" }, cast, story));
+const turn = new Turn((tap, ticket) =>
+  ask("/seat/answer", { ...tap, ticket }).catch((error) => isLost(error) || report(reply, error)),
+);
+const main = make(
+  "main",
+  "players",
+  make("div", "play", turn.element, reply, board, said),
+  make("aside", { ariaLabel: "More" }, cast, story),
+);
 
 /** @param {Scene & {playing: string | null}} scene */
 function show(scene) {
@@ -29,7 +45,10 @@ function show(scene) {
   fill(reply);
   fill(board, track(scene));
   fill(said, words(scene));
-  fill(cast, scene.cast.map((actor) => actorCard(scene, actor, (condition) => make("span", "chip", condition))));
+  fill(
+    cast,
+    scene.cast.map((actor) => actorCard(scene, actor, (condition) => make("span", "chip", condition))),
+  );
   turn.show({ ...scene, prompt: scene.prompt ?? (scene.outcome.length ? null : OVER_TO_THE_GM) });
   tellStory(story, scene.story);
 }

@@ -21,22 +21,51 @@ export class Preview {
     this.work = {};
     /** @type {Record<string, Verdict[]>} */
     this.verdicts = {};
-    this.slider = new Slider(editor, afterPause(60, () => this.weigh(), left));
+    this.slider = new Slider(
+      editor,
+      afterPause(60, () => this.weigh(), left),
+    );
     this.best = make("input", { type: "checkbox", onchange: () => this.weigh() });
-    this.panes = { odds: make("div", "", NOTHING_YET), story: make("div", "story"), sheet: make("div", "sheet"), words: make("div") };
+    this.panes = {
+      odds: make("div", "", NOTHING_YET),
+      story: make("div", "story"),
+      sheet: make("div", "sheet"),
+      words: make("div"),
+    };
     this.checks = make("ul", { className: "checks", ariaLabel: "Checks" });
-    this.waiting = make("p", { className: "waiting", hidden: true }, "This waits until the script's errors are mended.");
+    this.waiting = make(
+      "p",
+      { className: "waiting", hidden: true },
+      "This waits until the script's errors are mended.",
+    );
     const again = button("Roll again", () => ((this.seed = newSeed()), this.tell()));
     this.tabs = tabs(
       {
-        Odds: make("div", "", this.slider.element, this.panes.odds, make("label", "toggle", this.best, "Also work out best play")),
-        Story: make("div", "", make("p", "actions", again, make("small", "faint", "Click a line to see what caused it.")), this.panes.story),
+        Odds: make(
+          "div",
+          "",
+          this.slider.element,
+          this.panes.odds,
+          make("label", "toggle", this.best, "Also work out best play"),
+        ),
+        Story: make(
+          "div",
+          "",
+          make("p", "actions", again, make("small", "faint", "Click a line to see what caused it.")),
+          this.panes.story,
+        ),
         Sheet: this.panes.sheet,
         Words: this.panes.words,
       },
       () => this.extras(),
     );
-    this.element = make("aside", { className: "preview", ariaLabel: "What the script comes to" }, this.waiting, this.tabs.element, this.checks);
+    this.element = make(
+      "aside",
+      { className: "preview", ariaLabel: "What the script comes to" },
+      this.waiting,
+      this.tabs.element,
+      this.checks,
+    );
     left.addEventListener("abort", () => this.stop());
   }
 
@@ -86,7 +115,9 @@ export class Preview {
   tell() {
     /** @param {{story: [Passage, number][], problems: Problem[], verdicts: Verdict[]}} reply */
     const show = ({ story, problems, verdicts }) => {
-      const rows = story.map(([passage, line]) => Object.assign(told(passage), line ? { onclick: () => this.editor.goTo(line), title: `Line ${line}` } : {}));
+      const rows = story.map(([passage, line]) =>
+        Object.assign(told(passage), line ? { onclick: () => this.editor.goTo(line), title: `Line ${line}` } : {}),
+      );
       fill(this.panes.story, problems.map(trouble), rows);
       this.judge("story", verdicts);
     };
@@ -104,17 +135,24 @@ export class Preview {
       if (!this.panes.sheet.childElementCount) fill(this.panes.sheet, NOTHING_YET);
       this.redo("sheet", (signal) => listen("/gm/sheet", args, showSheet, signal));
     }
-    if (this.tabs.chosen === "Words") this.redo("words", async () => fill(this.panes.words, (await ask("/gm/words", ...args)).map(told)));
+    if (this.tabs.chosen === "Words")
+      this.redo("words", async () => fill(this.panes.words, (await ask("/gm/words", ...args)).map(told)));
   }
 
   /** @param {string} source @param {Verdict[]} found */
   judge(source, found) {
     this.verdicts[source] = found;
-    const all = Object.values(this.verdicts).flat().toSorted((a, b) => Number(a[1]) - Number(b[1]) || a[0] - b[0]);
+    const all = Object.values(this.verdicts)
+      .flat()
+      .toSorted((a, b) => Number(a[1]) - Number(b[1]) || a[0] - b[0]);
     this.editor.tint(new Map(all.map(([line, isMet]) => [line, isMet])));
     const rows = all.map(([line, isMet, why]) => {
       const text = `${isMet ? "✓" : "✗"} ${this.editor.lines[line - 1]?.replace(/\s#.*/, "").trim()}${why && `: ${why}`}`;
-      return make("li", isMet ? "is-met" : "is-unmet", button(text, () => this.editor.goTo(line), "quiet"));
+      return make(
+        "li",
+        isMet ? "is-met" : "is-unmet",
+        button(text, () => this.editor.goTo(line), "quiet"),
+      );
     });
     fill(this.checks, rows);
   }

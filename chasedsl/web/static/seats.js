@@ -10,7 +10,11 @@ import { ask, report } from "./server.js";
 function qrCode(rows, label) {
   const squares = rows.flatMap((row, y) => [...row].map((cell, x) => (cell === "1" ? `M${x} ${y}h1v1h-1z` : "")));
   const size = rows.length + 8;
-  return drawn("svg", { class: "code", viewBox: `-4 -4 ${size} ${size}`, role: "img", "aria-label": `QR code for ${label}` }, drawn("path", { d: squares.join("") }));
+  return drawn(
+    "svg",
+    { class: "code", viewBox: `-4 -4 ${size} ${size}`, role: "img", "aria-label": `QR code for ${label}` },
+    drawn("path", { d: squares.join("") }),
+  );
 }
 
 /** @param {string} log @param {Scene} scene */
@@ -31,12 +35,32 @@ export function seatsDialog(log, scene) {
           "seat",
           make("b", { dir: "auto" }, label),
           seat && button("Take back", () => update("take back", actor), "small", `Take back the link for ${label}`),
-          button(seat ? "Show the link" : "Give a link", () => update("give", actor), "small", `${seat ? "Show the" : "Give a"} link for ${label}`),
-          isShown && make("div", "invitation", is_shared && qrCode(seat.code, label), make("a", { href: seat.link, target: "_blank" }, seat.link)),
+          button(
+            seat ? "Show the link" : "Give a link",
+            () => update("give", actor),
+            "small",
+            `${seat ? "Show the" : "Give a"} link for ${label}`,
+          ),
+          isShown &&
+            make(
+              "div",
+              "invitation",
+              is_shared && qrCode(seat.code, label),
+              make("a", { href: seat.link, target: "_blank" }, seat.link),
+            ),
         );
       });
-      const local = { message: "these links work only on this computer", hint: "for phones, stop chase serve and start it as: chase serve --share", is_warning: true };
-      fill(list, !is_shared && trouble(local), make("p", "faint", "They see only what is public. Whoever has an actor's link chooses and rolls for it."), rows);
+      const local = {
+        message: "these links work only on this computer",
+        hint: "for phones, stop chase serve and start it as: chase serve --share",
+        is_warning: true,
+      };
+      fill(
+        list,
+        !is_shared && trouble(local),
+        make("p", "faint", "They see only what is public. Whoever has an actor's link chooses and rolls for it."),
+        rows,
+      );
       /** @type {HTMLElement | null} */ (list.querySelector(".invitation a"))?.focus();
     } catch (error) {
       report(list, error);

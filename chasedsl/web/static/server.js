@@ -6,7 +6,11 @@ import { fill, make, trouble } from "./page.js";
 const SILENCE = 25_000;
 const BETWEEN_TRIES = 700;
 export const session = { key: "" };
-const lost = make("p", { className: "lost", role: "alert" }, "The connection to chase serve is lost. Nothing is lost with it: this page will carry on when it is back.");
+const lost = make(
+  "p",
+  { className: "lost", role: "alert" },
+  "The connection to chase serve is lost. Nothing is lost with it: this page will carry on when it is back.",
+);
 
 export class Failure extends Error {
   /** @param {Problem[]} problems @param {number} status 0 if the server was not reached. */
@@ -44,7 +48,9 @@ async function overTheWire(work, signal) {
 
 /** @param {string} path @param {unknown[]} args @param {AbortSignal} [signal] @param {AbortSignal} [silence] */
 async function send(path, args, signal, silence) {
-  const body = JSON.stringify(args, (_, value) => (typeof value === "string" ? (value.toWellFormed?.() ?? value) : value));
+  const body = JSON.stringify(args, (_, value) =>
+    typeof value === "string" ? (value.toWellFormed?.() ?? value) : value,
+  );
   const headers = { authorization: `Bearer ${session.key}` };
   const response = await overTheWire(fetch(path, { method: "POST", body, headers, signal: silence ?? signal }), signal);
   if (!response.ok && !response.headers.get("content-type")?.includes("json")) throw unreachable();

@@ -14,7 +14,11 @@ export class Slider {
     /** @type {Found[]} */
     this.numbers = [];
     this.which = make("select", { onchange: () => (this.reset(), onchange()) });
-    this.range = make("input", { type: "range", ariaLabel: "The value to try", oninput: () => (this.show(), onchange()) });
+    this.range = make("input", {
+      type: "range",
+      ariaLabel: "The value to try",
+      oninput: () => (this.show(), onchange()),
+    });
     this.value = make("output");
     this.keep = button("Keep", () => this.write());
     this.controls = make("div", "sliding", this.range, this.value, this.keep);
@@ -32,15 +36,33 @@ export class Slider {
     this.numbers = this.editor.lines.slice(0, 1000).flatMap((text, n) =>
       this.editor
         .spans(text)
-        .filter(({ kind, start, end }) => kind === "constant" && /^[-+]?\d+%?$/.test(text.slice(start, end)) && !NO_SETTING.test(text.slice(0, start)))
+        .filter(
+          ({ kind, start, end }) =>
+            kind === "constant" &&
+            /^[-+]?\d+%?$/.test(text.slice(start, end)) &&
+            !NO_SETTING.test(text.slice(0, start)),
+        )
         .map(({ start, end }) => {
-          const [head, ...clauses] = text.slice(0, start).trim().split(/\s*[,:;]\s*/);
+          const [head, ...clauses] = text
+            .slice(0, start)
+            .trim()
+            .split(/\s*[,:;]\s*/);
           const words = clauses.length ? `${head}: ${clauses.at(-1)}` : head;
-          return { line: n + 1, start, end: end - Number(text[end - 1] === "%"), label: `${words} ${text.slice(start, end)} (line ${n + 1})` };
+          return {
+            line: n + 1,
+            start,
+            end: end - Number(text[end - 1] === "%"),
+            label: `${words} ${text.slice(start, end)} (line ${n + 1})`,
+          };
         }),
     );
-    fill(this.which, new Option("nothing"), this.numbers.map(({ label }) => new Option(label)));
-    this.which.selectedIndex = 1 + this.numbers.findIndex(({ line, start }) => line === old?.line && start === old.start);
+    fill(
+      this.which,
+      new Option("nothing"),
+      this.numbers.map(({ label }) => new Option(label)),
+    );
+    this.which.selectedIndex =
+      1 + this.numbers.findIndex(({ line, start }) => line === old?.line && start === old.start);
     this.reset();
   }
 

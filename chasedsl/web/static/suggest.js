@@ -22,9 +22,19 @@ export class Suggestions {
     /** @type {Suggestion[]} */
     this.items = [];
     this.chosen = -1;
-    this.element = make("ul", { className: "suggestions", role: "listbox", ariaLabel: "Completions", hidden: true, id: "suggestions", tabIndex: -1 });
+    this.element = make("ul", {
+      className: "suggestions",
+      role: "listbox",
+      ariaLabel: "Completions",
+      hidden: true,
+      id: "suggestions",
+      tabIndex: -1,
+    });
     this.element.addEventListener("mousedown", (event) => event.preventDefault());
-    /** @type {HTMLElement} */ (box).addEventListener("keydown", (event) => this.onKey(event) && event.preventDefault());
+    /** @type {HTMLElement} */ (box).addEventListener(
+      "keydown",
+      (event) => this.onKey(event) && event.preventDefault(),
+    );
     for (const name of ["blur", "input", "click"]) box.addEventListener(name, () => this.show([]));
     box.setAttribute("aria-controls", this.element.id);
   }
@@ -38,9 +48,16 @@ export class Suggestions {
   /** @param {Suggestion[]} items */
   show(items) {
     const before = [...this.typed()];
-    this.items = items.filter(({ text, replaces }) => !replaces || before.slice(-replaces).join("").toLowerCase() !== text.toLowerCase());
+    this.items = items.filter(
+      ({ text, replaces }) => !replaces || before.slice(-replaces).join("").toLowerCase() !== text.toLowerCase(),
+    );
     const rows = this.items.map((item, n) =>
-      make("li", { role: "option", id: `suggestion-${n}`, onclick: () => this.take(item) }, make("b", "", item.text), make("small", "", item.help)),
+      make(
+        "li",
+        { role: "option", id: `suggestion-${n}`, onclick: () => this.take(item) },
+        make("b", "", item.text),
+        make("small", "", item.help),
+      ),
     );
     fill(this.element, rows);
     this.element.hidden = !rows.length;
@@ -60,8 +77,10 @@ export class Suggestions {
   onKey({ key, shiftKey, isComposing }) {
     const count = this.items.length;
     if (!count || isComposing || key === "Shift") return false;
-    if (key === "ArrowDown" || key === "ArrowUp") this.choose(key === "ArrowDown" ? (this.chosen + 1) % count : (Math.max(0, this.chosen) + count - 1) % count);
-    else if ((key === "Tab" && !shiftKey) || (key === "Enter" && this.chosen >= 0)) this.take(this.items[Math.max(0, this.chosen)]);
+    if (key === "ArrowDown" || key === "ArrowUp")
+      this.choose(key === "ArrowDown" ? (this.chosen + 1) % count : (Math.max(0, this.chosen) + count - 1) % count);
+    else if ((key === "Tab" && !shiftKey) || (key === "Enter" && this.chosen >= 0))
+      this.take(this.items[Math.max(0, this.chosen)]);
     else {
       this.show([]);
       return key === "Escape";

@@ -43,16 +43,41 @@ class Table {
       history: make("div", "history"),
     };
     const { panes } = this;
-    this.line = make("input", { placeholder: 'Type anything: gain "Winded" for …, help. Enter alone rolls.', ariaLabel: "Anything that chase play takes", autocomplete: "off", autocapitalize: "off", spellcheck: false });
+    this.line = make("input", {
+      placeholder: 'Type anything: gain "Winded" for …, help. Enter alone rolls.',
+      ariaLabel: "Anything that chase play takes",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: false,
+    });
     this.undo = button("Undo", () => this.send({ typed: "undo" }));
     this.redo = button("Redo", () => this.send({ typed: "redo" }));
-    this.top = topBar(log, this.undo, this.redo, button("Players", () => this.view && seatsDialog(log, this.view)));
+    this.top = topBar(
+      log,
+      this.undo,
+      this.redo,
+      button("Players", () => this.view && seatsDialog(log, this.view)),
+    );
     const toEnd = () => [panes.story, panes.history].forEach((pane) => (pane.scrollTop = pane.scrollHeight));
-    const actors = make("div", "", panes.cast, button("Add an actor", () => this.newcomer()));
+    const actors = make(
+      "div",
+      "",
+      panes.cast,
+      button("Add an actor", () => this.newcomer()),
+    );
     const side = tabs({ Story: panes.story, Actors: actors, Odds: panes.odds, History: panes.history }, toEnd);
     const controls = make("div", "controls", panes.stuck, this.turn.element, panes.reply, this.commandLine(left));
-    const stage = make("section", { className: "stage", ariaLabel: "The scene", tabIndex: 0 }, panes.track, panes.words);
-    fill(root, this.top, make("main", "gm", make("div", "play", stage, controls), make("aside", { ariaLabel: "More" }, side.element)));
+    const stage = make(
+      "section",
+      { className: "stage", ariaLabel: "The scene", tabIndex: 0 },
+      panes.track,
+      panes.words,
+    );
+    fill(
+      root,
+      this.top,
+      make("main", "gm", make("div", "play", stage, controls), make("aside", { ariaLabel: "More" }, side.element)),
+    );
     if (matchMedia("(pointer: fine)").matches) this.line.focus();
   }
 
@@ -67,7 +92,8 @@ class Table {
     this.line.addEventListener("input", afterPause(100, complete, left));
     const submit = async () => {
       const typed = this.line.value;
-      if ((await this.send({ typed })) && this.line.value.startsWith(typed)) this.line.value = this.line.value.slice(typed.length);
+      if ((await this.send({ typed })) && this.line.value.startsWith(typed))
+        this.line.value = this.line.value.slice(typed.length);
       suggestions.show([]);
     };
     return form(submit, "row command", suggestions.element, this.line, make("button", "", "Enter"));
@@ -78,7 +104,11 @@ class Table {
     try {
       /** @type {{lines: Passage[], problems: Problem[]}} */
       const { lines, problems } = await ask("/gm/answer", this.log, { ...tap, ticket });
-      fill(problems.length ? where : this.panes.reply, problems.map(trouble), lines.filter(({ kind }) => kind !== "gap").map(told));
+      fill(
+        problems.length ? where : this.panes.reply,
+        problems.map(trouble),
+        lines.filter(({ kind }) => kind !== "gap").map(told),
+      );
       return !problems.length;
     } catch (error) {
       if (!isLost(error)) report(where, error);
@@ -95,26 +125,54 @@ class Table {
 
   /** @param {string} actor */
   condition(actor) {
-    const [name, rounds] = [make("input", { required: true, placeholder: "Winded" }), make("input", { type: "number", min: "1", placeholder: "until it is removed" })];
+    const [name, rounds] = [
+      make("input", { required: true, placeholder: "Winded" }),
+      make("input", { type: "number", min: "1", placeholder: "until it is removed" }),
+    ];
     const secret = make("input", { type: "checkbox" });
-    const fields = [field("Condition", name), field("Rounds", rounds), make("label", "toggle", secret, "Keep it secret")];
+    const fields = [
+      field("Condition", name),
+      field("Rounds", rounds),
+      make("label", "toggle", secret, "Keep it secret"),
+    ];
     const lasting = () => rounds.value && ` lasting ${rounds.value} rounds`;
-    this.askFor(`A condition for ${actor}`, fields, () => `${secret.checked ? "secret " : ""}gain ${quoted(name.value)} for ${quoted(actor)}${lasting()}`);
+    this.askFor(
+      `A condition for ${actor}`,
+      fields,
+      () => `${secret.checked ? "secret " : ""}gain ${quoted(name.value)} for ${quoted(actor)}${lasting()}`,
+    );
   }
 
   newcomer() {
-    const [name, traits] = [make("input", { required: true }), make("input", { placeholder: "as in a script, with commas" })];
+    const [name, traits] = [
+      make("input", { required: true }),
+      make("input", { placeholder: "as in a script, with commas" }),
+    ];
     const side = make("select", "", new Option("pursuer"), new Option("prey"));
     const fields = [field("Name", name), field("Side", side), field("Traits", traits)];
-    this.askFor("Someone joins the chase", fields, () => `${side.value} ${quoted(name.value)}${traits.value.trim() && `: ${traits.value}`}`);
+    this.askFor(
+      "Someone joins the chase",
+      fields,
+      () => `${side.value} ${quoted(name.value)}${traits.value.trim() && `: ${traits.value}`}`,
+    );
   }
 
   /** @param {View} view @param {Actor} actor */
   card(view, actor) {
     const { name, terms } = actor;
     const chip = (/** @type {string} */ each) =>
-      button(`${each} ×`, () => this.send({ typed: `lose ${quoted(each)} for ${quoted(name)}` }), "chip", `Remove ${each} from ${name}`);
-    const card = actorCard(view, actor, chip, button("+", () => this.condition(name), "small", `Add a condition for ${name}`));
+      button(
+        `${each} ×`,
+        () => this.send({ typed: `lose ${quoted(each)} for ${quoted(name)}` }),
+        "chip",
+        `Remove ${each} from ${name}`,
+      );
+    const card = actorCard(
+      view,
+      actor,
+      chip,
+      button("+", () => this.condition(name), "small", `Add a condition for ${name}`),
+    );
     /** @type {HTMLElement} */ (card.lastElementChild).title = "Add a condition";
     if (terms.length) card.children[1].append(make("small", "", terms.join(", ")));
     return card;
@@ -127,7 +185,18 @@ class Table {
       this.line.focus();
       fill(this.panes.reply, make("p", "faint", `Type what answer ${number} should have been, such as: rolled 18`));
     };
-    return make("div", "answer", make("div", "", make("small", "", `${number} · ${asked}`), make("b", "", typed === "Enter" ? "Left to the program" : typed), outcome && make("p", "", outcome)), button("Fix", fix, "small", `Fix answer ${number}`));
+    return make(
+      "div",
+      "answer",
+      make(
+        "div",
+        "",
+        make("small", "", `${number} · ${asked}`),
+        make("b", "", typed === "Enter" ? "Left to the program" : typed),
+        outcome && make("p", "", outcome),
+      ),
+      button("Fix", fix, "small", `Fix answer ${number}`),
+    );
   }
 
   /** @param {View} view */
@@ -136,7 +205,8 @@ class Table {
     const isNew = view.ticket !== this.view?.ticket;
     this.view = view;
     panes.odds.ariaBusy = view.is_weighed ? null : "true";
-    if (view.odds) fill(panes.odds, view.odds.trouble ? trouble({ message: view.odds.trouble }) : fatesChart(view.odds, view.trend));
+    if (view.odds)
+      fill(panes.odds, view.odds.trouble ? trouble({ message: view.odds.trouble }) : fatesChart(view.odds, view.trend));
     fill(panes.stuck, view.problems.map(trouble));
     if (!isNew) return;
     fill(this.top.children[1], view.title);
@@ -147,13 +217,25 @@ class Table {
     fill(panes.words, words(view), view.outcome.length && make("p", "actions", keep));
     this.turn.show(view);
     tellStory(panes.story, view.story);
-    fill(panes.cast, view.cast.map((actor) => this.card(view, actor)));
-    fill(panes.history, view.history.length ? view.history.map((row) => this.answer(row)) : "Nothing has been answered yet.");
+    fill(
+      panes.cast,
+      view.cast.map((actor) => this.card(view, actor)),
+    );
+    fill(
+      panes.history,
+      view.history.length ? view.history.map((row) => this.answer(row)) : "Nothing has been answered yet.",
+    );
   }
 }
 
 /** @param {HTMLElement} root @param {string} log @param {AbortSignal} left */
 export async function table(root, log, left) {
   const page = new Table(root, log, left);
-  await follow("/gm/table", [log], (view) => page.show(view), (failure) => report(page.panes.stuck, failure), left);
+  await follow(
+    "/gm/table",
+    [log],
+    (view) => page.show(view),
+    (failure) => report(page.panes.stuck, failure),
+    left,
+  );
 }

@@ -12,7 +12,9 @@ export class Turn {
     this.heading = make("div", { className: "asking", role: "status" });
     this.answers = make("div");
     this.realDice = make("input", { type: "checkbox", checked: Boolean(localStorage.getItem("real dice")) });
-    this.realDice.addEventListener("change", () => localStorage.setItem("real dice", this.realDice.checked ? "yes" : ""));
+    this.realDice.addEventListener("change", () =>
+      localStorage.setItem("real dice", this.realDice.checked ? "yes" : ""),
+    );
     this.toggle = make("label", "toggle", this.realDice, "Real dice");
     this.shown = "";
     fill(this.element, make("div", "turn-top", this.heading, this.toggle), this.answers);
@@ -26,11 +28,17 @@ export class Turn {
     if (this.shown === (this.shown = JSON.stringify([prompt, ticket])) || !prompt) return;
     const hadFocus = this.answers.contains(document.activeElement);
     const about = [...prompt.lead_in, prompt.why].filter(Boolean).map((text) => make("small", "", text));
-    fill(this.heading, prompt.actor && token(scene, prompt.actor), make("div", "", make("h2", { dir: "auto" }, prompt.heading), about));
+    fill(
+      this.heading,
+      prompt.actor && token(scene, prompt.actor),
+      make("div", "", make("h2", { dir: "auto" }, prompt.heading), about),
+    );
     // Each button keeps its own ticket, so one that is outdated cannot answer a newer prompt.
     const send = (/** @type {Tap} */ tap) => this.send(tap, ticket);
     fill(this.answers, ticket ? this.controls(prompt, send) : []);
-    const next = /** @type {HTMLElement | null} */ ((this.realDice.checked && this.answers.querySelector("input")) || this.answers.querySelector(".main"));
+    const next = /** @type {HTMLElement | null} */ (
+      (this.realDice.checked && this.answers.querySelector("input")) || this.answers.querySelector(".main")
+    );
     if (hadFocus) next?.focus({ preventScroll: true });
   }
 
@@ -38,12 +46,37 @@ export class Turn {
   controls({ asks, dice, chance, picks }, send) {
     /** @param {Pick} pick */
     const choose = ({ key }) => send({ pick: key, and_throw: asks === "option" && !this.realDice.checked });
-    if (asks !== "roll") return [make("div", "picks", picks.map((pick) => pickButton(pick, () => choose(pick))))];
-    const faces = make("input", { inputMode: "text", enterKeyHint: "done", placeholder: "or type your dice", ariaLabel: "The dice as they fell", autocomplete: "off", required: true });
+    if (asks !== "roll")
+      return [
+        make(
+          "div",
+          "picks",
+          picks.map((pick) => pickButton(pick, () => choose(pick))),
+        ),
+      ];
+    const faces = make("input", {
+      inputMode: "text",
+      enterKeyHint: "done",
+      placeholder: "or type your dice",
+      ariaLabel: "The dice as they fell",
+      autocomplete: "off",
+      required: true,
+    });
     const roll = pickButton({ key: "", label: `Roll ${dice}`, about: "", chance, is_default: true }, () => send({}));
     return [
-      make("div", "rolling", roll, form(() => send({ dice: faces.value }), "row", faces, make("button", "", "Use"))),
-      picks.length && make("p", "actions", make("small", "faint", "Or change to"), picks.map((pick) => button(pick.label, () => choose(pick), "small"))),
+      make(
+        "div",
+        "rolling",
+        roll,
+        form(() => send({ dice: faces.value }), "row", faces, make("button", "", "Use")),
+      ),
+      picks.length &&
+        make(
+          "p",
+          "actions",
+          make("small", "faint", "Or change to"),
+          picks.map((pick) => button(pick.label, () => choose(pick), "small")),
+        ),
     ];
   }
 }

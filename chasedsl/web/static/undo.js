@@ -33,8 +33,10 @@ export function keepUndo(box) {
   });
   box.addEventListener("input", (event) => {
     const { inputType = "", data } = /** @type {InputEvent} */ (event);
-    const isOneKey = inputType.startsWith("deleteContent") || inputType === "insertCompositionText" || /^\S$/u.test(data ?? "");
-    const goesOn = isOneKey && inputType === last.kind && before.start === last.at && event.timeStamp - last.time < PAUSE;
+    const isOneKey =
+      inputType.startsWith("deleteContent") || inputType === "insertCompositionText" || /^\S$/u.test(data ?? "");
+    const goesOn =
+      isOneKey && inputType === last.kind && before.start === last.at && event.timeStamp - last.time < PAUSE;
     if (!(inputType in steps)) {
       if (!goesOn) steps.historyUndo = [...steps.historyUndo.slice(-MOST_STEPS), before];
       steps.historyRedo = [];

@@ -45,7 +45,11 @@ export async function write(root, name, left) {
     editor.mark(marks);
     const rows = marks.map((mark) => {
       const where = [`Line ${mark.line}`, mark.where].filter(Boolean).join(", in ");
-      return make("button", { type: "button", className: "quiet", onclick: () => editor.goTo(mark.line, mark.column) }, trouble({ ...mark, where }));
+      return make(
+        "button",
+        { type: "button", className: "quiet", onclick: () => editor.goTo(mark.line, mark.column) },
+        trouble({ ...mark, where }),
+      );
     });
     const height = problems.offsetHeight;
     fill(problems, rows);
@@ -54,7 +58,11 @@ export async function write(root, name, left) {
     if (isPaused && !left.aborted) preview.update(isPlayable);
   }
 
-  const previewSoon = afterPause(BEFORE_PREVIEW, () => ((isPaused = true), isChecking || preview.update(isPlayable)), left);
+  const previewSoon = afterPause(
+    BEFORE_PREVIEW,
+    () => ((isPaused = true), isChecking || preview.update(isPlayable)),
+    left,
+  );
   const assistSoon = afterPause(BEFORE_HELP, assist, left);
 
   async function assist() {
@@ -94,7 +102,14 @@ export async function write(root, name, left) {
       assistSoon();
     }
   });
-  const writing = make("section", { className: "writing", ariaLabel: "The editor" }, draft.trouble, editor.element, problems, help);
+  const writing = make(
+    "section",
+    { className: "writing", ariaLabel: "The editor" },
+    draft.trouble,
+    editor.element,
+    problems,
+    help,
+  );
   fill(root, topBar(name, draft.status, button("Play", play, "main")), make("main", "desk", writing, preview.element));
   draft.keep((text) => {
     box.value = text;
