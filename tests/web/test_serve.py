@@ -87,7 +87,7 @@ def test_it_listens_only_here_unless_it_is_shared(served):
     served.start("--share")
     link = served.seat(log, "Ann")
     assert f"Shared on your network, at {link.partition('/players')[0]}." in served.said
-    served.address = link.partition("/players")[0]
+    served.address = f"http://127.0.0.2:{served.port}"
     assert served.seen_by(key_in(link))["playing"] == "Ann"
 
 
