@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from chasedsl.about import is_script
@@ -48,6 +49,17 @@ def is_being_written(path: Path) -> bool:
             return False
     except ChaseError:
         return True
+
+
+def disk_stamp(path: Path) -> tuple[int, int]:
+    """It changes whenever the file does."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def numbered(stem: str, ending: str) -> Iterator[str]:
+    """The names to try for a new file, until one is free."""
+    return (f"{stem}{f'-{n}' if n > 1 else ''}{ending}" for n in count(1))
 
 
 def check_writable(path: Path, what: str, *, force: bool) -> None:

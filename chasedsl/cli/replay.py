@@ -9,7 +9,7 @@ from chasedsl.cli import common, console
 from chasedsl.history.log import read_log
 from chasedsl.history.state import ENDED, fold
 from chasedsl.problems import fault
-from chasedsl.saving import is_being_written
+from chasedsl.saving import disk_stamp, is_being_written
 from chasedsl.views.page import line
 from chasedsl.views.transcript import Story, View, seen_by, transcript
 
@@ -70,12 +70,7 @@ def _follow(path: Path, view: View) -> None:
             console.show([line(("The GM takes something back.", "faint"))])
         console.show(news)
         is_over = bool(fold(log.events).slots.get(ENDED))
-        while seen == (seen := _stamp(path)):
-            if is_over and not is_being_written(path) and seen == _stamp(path):
+        while seen == (seen := disk_stamp(path)):
+            if is_over and not is_being_written(path) and seen == disk_stamp(path):
                 return
             time.sleep(0.1)
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns

@@ -12,6 +12,7 @@ from chasedsl.prep.words import Fact, Moment, Word
 from chasedsl.problems import ChaseError, Place, Problem, Source
 from chasedsl.rules.plugins import Plugin
 from chasedsl.rules.rulebook import working
+from chasedsl.saving import disk_stamp
 from chasedsl.script.blocks.outline import Section
 from chasedsl.script.clauses.names import MOST_NAME_WORDS
 from chasedsl.script.clauses.vocabulary import CORE, CUSTOM
@@ -211,10 +212,9 @@ class Document:
 
 def _stamp(path: Path) -> tuple[int, int] | None:
     try:
-        status = path.stat()
+        return disk_stamp(path)
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size
 
 
 def _same_file(one: str, other: Path) -> bool:

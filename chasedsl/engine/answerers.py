@@ -1,4 +1,4 @@
-"""Those who answer prompts when no person does: the script, seeded dice, and the rules' own defaults."""
+"""Those who answer prompts when no person does: the script, seeded dice, and the odds' plans."""
 
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
@@ -15,11 +15,6 @@ from chasedsl.prep.pieces import Clause, Written
 from chasedsl.problems import ChaseError, fault
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import key
-
-
-class Defaults(Answerer):
-    def choose(self, prompt: ChoicePrompt) -> int:
-        return prompt.default
 
 
 class Planned(Answerer):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import TypeVar
 
-from chasedsl.engine.prompts import Answerer, ChoicePrompt, RollPrompt, Thrown
+from chasedsl.engine.prompts import Defaults, RollPrompt, Thrown
 
 T = TypeVar("T")
 _NEGLIGIBLE = 1e-17
@@ -15,7 +15,7 @@ class _TooUnlikely(BaseException):
     """Ends a run of a rule that rolls until something happens, such as the end of a tie."""
 
 
-class Brancher(Answerer):
+class Brancher(Defaults):
     """Gives one way for each run, like an odometer. `chance` is that of the answers so far."""
 
     def __init__(self) -> None:
@@ -33,9 +33,6 @@ class Brancher(Answerer):
         self.chance *= chance
         return throw, "program"
 
-    def choose(self, prompt: ChoicePrompt) -> int:
-        return prompt.default
-
     def every_way(self, run: Callable[[], T]) -> Iterator[T | None]:
         """What each run gives, or None for one that was too unlikely to finish."""
         path = self._path = []
@@ -52,7 +49,7 @@ class Brancher(Answerer):
             path[-1][0] += 1
 
 
-class ByChance(Answerer):
+class ByChance(Defaults):
     """`chance` gives numbers from 0 to 1."""
 
     def __init__(self, chance: Callable[[], float]) -> None:
@@ -60,9 +57,6 @@ class ByChance(Answerer):
 
     def throw(self, prompt: RollPrompt) -> Thrown:
         return prompt.roll.dice.throw_at(self.chance()), "program"
-
-    def choose(self, prompt: ChoicePrompt) -> int:
-        return prompt.default
 
 
 class Likeliest(ByChance):

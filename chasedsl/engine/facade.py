@@ -386,7 +386,7 @@ class Facade(Chase):
             self._frame.then(checks.begin, actor, checks.Asked(clause, purpose or clause.words, then=then))
 
     def play_row(self, actor: str | None, row: Row, *, ticking: bool = True) -> None:
-        played = row if ticking else self.scenario.memo.setdefault(("no ticks", row), effects.without_ticks(row))
+        played = row if ticking else effects.without_ticks(self._frame, row)
         effects.play_row(self._frame, actor, played, self._frame.cause)
 
     def draw(self, actor: str | None, table: str) -> Row:

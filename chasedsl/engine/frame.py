@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from chasedsl.engine.branching import Likeliest
 from chasedsl.engine.prompts import Answerer, ChoicePrompt, Open, RollPrompt, Thrown
 from chasedsl.history.events import ChoiceMade, DiceRolled, Event, FlowChanged, PromptId
-from chasedsl.history.state import ACTING, ACTION, OVER, ROUND, Slot, writes
+from chasedsl.history.state import ACTING, ACTION, ENDED, FOLLOWING, OVER, ROUND, Slot, writes
 from chasedsl.prep.pieces import Block, Clause, Expect
 from chasedsl.problems import ChaseError, Place, Problem, fault
 from chasedsl.rules.chase import Chase
@@ -97,6 +97,10 @@ class Frame:
     @property
     def over(self) -> bool:
         return bool(self.read(OVER))
+
+    @property
+    def is_in_round(self) -> bool:
+        return bool(self.read(FOLLOWING) and not self.read(ENDED))
 
     def status(self, actor: str) -> str:
         return self.read(("status", actor, "")) or "waiting"

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from chasedsl.engine.answerers import Defaults, ScriptedChoices, ScriptedDice, Seeded
+from chasedsl.engine.answerers import ScriptedChoices, ScriptedDice, Seeded
 from chasedsl.engine.facade import Facade, for_rule
 from chasedsl.engine.frame import Frame, Step, occasions
-from chasedsl.engine.prompts import Open, Prompt
+from chasedsl.engine.prompts import Defaults, Open, Prompt
 from chasedsl.engine.standing.actions import action_of
 from chasedsl.engine.steps.rounds import advance, begin
 from chasedsl.engine.tracker import Tracker

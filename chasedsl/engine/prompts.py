@@ -81,6 +81,11 @@ class Answerer:
         return None
 
 
+class Defaults(Answerer):
+    def choose(self, prompt: ChoicePrompt) -> int:
+        return prompt.default
+
+
 class Open(BaseException):
     """Stops a step at a prompt that nobody has answered. The step is undone, and can be run again.
 

@@ -4,14 +4,13 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from datetime import date
-from itertools import count
 from pathlib import Path
 
 from chasedsl.history.events import Entry
 from chasedsl.history.header import Header
 from chasedsl.history.log import Log, encoded, read_log
 from chasedsl.problems import ChaseError, fault, file_fault
-from chasedsl.saving import check_writable, claimed, write_file
+from chasedsl.saving import check_writable, claimed, numbered, write_file
 
 
 class NotSaved(ChaseError):
@@ -83,6 +82,5 @@ class Journal:
 
 def new_name(script: Path) -> Path:
     """Beside the script, by today's date, and not taken."""
-    stem = f"{script.stem}-{date.today()}"
-    names = (script.with_name(f"{stem}{f'-{n}' if n > 1 else ''}.jsonl") for n in count(1))
+    names = map(script.with_name, numbered(f"{script.stem}-{date.today()}", ".jsonl"))
     return next(name for name in names if not name.exists())

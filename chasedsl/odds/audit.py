@@ -10,10 +10,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from chasedsl.engine.answerers import Defaults, Seeded
+from chasedsl.engine.answerers import Seeded
 from chasedsl.engine.frame import Step
 from chasedsl.engine.game import Game
-from chasedsl.engine.prompts import RollPrompt, Thrown
+from chasedsl.engine.prompts import Defaults, RollPrompt, Thrown
 from chasedsl.history.events import ChaseEnded, ConditionGained, ConditionLost, Event, StatusChanged, ValueChanged
 from chasedsl.problems import ChaseError, fault
 from chasedsl.rules.plugins import Plugin

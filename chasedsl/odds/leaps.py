@@ -86,7 +86,6 @@ class Leaps:
         for leap in self.all:
             for tally, share in leap.tallies if leap.weight else ():
                 count.add_tally(tally, share * leap.weight)
-            leap.weight = 0.0
 
     def at(self, point: Point, state: int) -> Leap:
         return point.find(state) or self.learn(point, state)

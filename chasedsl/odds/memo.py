@@ -29,6 +29,7 @@ class Memo:
         """By the bits under `mask`: an answer, or a memo that looks at more."""
 
     def find(self, state: int) -> Any:
+        """The solvers' innermost loops have these lines in place, to save the call."""
         found = self.ways.get(state & self.mask)
         while type(found) is Memo:
             found = found.ways.get(state & found.mask)

@@ -50,12 +50,14 @@ def load(path: AnyPath, plugins: Iterable[AnyPath | Plugin] = ()) -> Scenario:
     return playable(gather(source, from_disk(source)), local_plugins(plugins))
 
 
-def loads(text: str, name: str = "script.chase", plugins: Iterable[AnyPath | Plugin] = ()) -> Scenario:
-    """The same as `load`, from text. Includes are found beside `name`."""
+def loads(
+    text: str, name: str = "script.chase", plugins: Iterable[AnyPath | Plugin] = (), *, within: Path | None = None
+) -> Scenario:
+    """The same as `load`, from text. Includes are found beside `name`, and must lie `within`."""
     if len(text.encode(errors="replace")) > LARGEST_FILE:
         raise too_large(name)
     source = text_source(text, name)
-    return playable(gather(source, from_disk(source)), local_plugins(plugins))
+    return playable(gather(source, from_disk(source, within=within)), local_plugins(plugins))
 
 
 def playable(bundle: Bundle, local: Sequence[Plugin]) -> Scenario:

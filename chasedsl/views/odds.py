@@ -94,14 +94,14 @@ def _by_plan(odds: Odds, rows: dict[str, Callable[[Odds], str]]) -> Iterator[Pas
     yield from table([["", *map(PLANS.__getitem__, plans)], *cells] if len(plans) > 1 else cells, header=len(plans) > 1)
 
 
-def _amounts(odds: Odds, field: str, label: str) -> dict[str, Callable[[Odds], str]]:
+def _amounts(odds: Odds, field: str) -> dict[str, Callable[[Odds], str]]:
     """A row for each amount that any plan has."""
     found = {
         (a, name): None for each in odds.plans.values() for a, names in getattr(each, field).items() for name in names
     }
     actors = list(dict.fromkeys(actor for actor, _ in found))
     return {
-        label.format(actor, name): partial(_amount, field, actor, name)
+        f"{actor}: {name}": partial(_amount, field, actor, name)
         for actor, name in sorted(found, key=lambda each: (actors.index(each[0]), each[1]))
     }
 
@@ -160,10 +160,10 @@ def odds_lines(title: str, odds: Odds, remark: str = "", *, brief: bool = False)
     yield from table(
         [[label, percent(chance)] for label, chance in lengths], [chance for _, chance in lengths], header=False
     )
-    if expected := _amounts(odds, "expected", "{}: {}"):
+    if expected := _amounts(odds, "expected"):
         yield from _heading("What to expect, on average")
         yield from _by_plan(odds, expected)
-    if len(odds.plans) > 1 and (takes := _amounts(odds, "takes", "{}: {}")):
+    if len(odds.plans) > 1 and (takes := _amounts(odds, "takes")):
         yield from _heading("How many times in a chase each choice is made")
         yield from _by_plan(odds, takes)
     if odds.best and odds.best.never_taken:

@@ -6,7 +6,7 @@ from chasedsl.history.state import ActorState
 from chasedsl.text import listed, padded, width
 from chasedsl.views.course import course_rows
 from chasedsl.views.page import GAP, Passage, line
-from chasedsl.views.table import Chance, PromptView, TableView
+from chasedsl.views.table import Chance, PickView, PromptView, TableView
 from chasedsl.views.wording import bar_rows, dice_of, place_name, purpose_of, sum_of
 
 
@@ -61,8 +61,20 @@ def _bars(view: TableView) -> Iterator[Passage]:
 
 
 def _notes(view: TableView, actor: ActorState) -> str:
-    values = [f"{name} {value}" for name in view.watched if (value := actor.values.get(name))]
-    return ", ".join([*values, *actor.conditions])
+    return ", ".join([*watched_values(view, actor), *actor.conditions])
+
+
+def watched_values(view: TableView, actor: ActorState) -> list[str]:
+    return [f"{name} {value}" for name in view.watched if (value := actor.values.get(name))]
+
+
+def holdings(view: TableView) -> list[str]:
+    sides = {"pursuer": "the pursuers", "prey": "the prey"}
+    return [f"{token[:1].upper()}{token[1:]}: {sides.get(holder, holder)}" for token, holder in view.tokens.items()]
+
+
+def about_pick(pick: PickView) -> str:
+    return " · ".join(filter(None, (pick.trouble or pick.says, pick.text)))
 
 
 def _question(view: TableView) -> Iterator[Passage]:
@@ -126,7 +138,7 @@ def _options(prompt: PromptView) -> Iterator[Passage]:
         yield line(
             (f"{pick.key} ", "heading"), (padded(pick.label, size), "name"), f"  {chance}", (default, "good"), depth=1
         )
-        if about := " · ".join(filter(None, (pick.trouble or pick.says, pick.text))):
+        if about := about_pick(pick):
             yield line((about, "faint"), depth=2)
 
 
@@ -134,9 +146,7 @@ def status(view: TableView) -> Iterator[Passage]:
     yield GAP
     yield _heading(view)
     yield from (*_course(view), *_bars(view))
-    for token, holder in view.tokens.items():
-        side = {"pursuer": "the pursuers", "prey": "the prey"}.get(holder, holder)
-        yield line(f"{token[:1].upper()}{token[1:]}: {side}", depth=1)
+    yield from (line(each, depth=1) for each in holdings(view))
     for name, actor in view.actors.items():
         where = [f"in {title}" for title in (actor.place, actor.at) if title]
         about = ", ".join([actor.role, view.fates.get(actor.status, actor.status), *where])

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 from hashlib import sha256
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from chasedsl.problems import ChaseError, fault
-from chasedsl.saving import rewrite_file, write_file
+from chasedsl.saving import numbered, rewrite_file, write_file
 from chasedsl.syntax.files import LARGEST_FILE, could_exist, read_source, saved_like, too_large
 
 SCRIPT, LOG = ".chase", ".jsonl"
@@ -69,7 +69,7 @@ class Folder:
     def add(self, like: str, text: str) -> str:
         """A new script, under the first name like this one that is free."""
         stem = like[: -len(SCRIPT)] if like.lower().endswith(SCRIPT) else like
-        paths = (self.find(f"{stem}{f'-{n}' if n > 1 else ''}{SCRIPT}", SCRIPT) for n in count(1))
+        paths = (self.find(name, SCRIPT) for name in numbered(stem, SCRIPT))
         path = next(each for each in paths if not os.path.lexists(each))
         write_file(path, text.encode(), "script", force=False)
         return self.name_of(path)

@@ -24,7 +24,7 @@ from chasedsl.problems import ChaseError, Place, fault
 from chasedsl.rules.plugins import Plugin
 from chasedsl.rules.rulebook import systems_of
 from chasedsl.script.examples import copy_example, described, examples, starter_of
-from chasedsl.script.load import loads, playable
+from chasedsl.script.load import loads
 from chasedsl.script.scenario import Scenario
 from chasedsl.syntax.files import read_source, text_source
 from chasedsl.testing.differences import unmet
@@ -94,9 +94,9 @@ class Jobs:
         yield self.folder.add(name, starter_of(system))
 
     def copy(self, name: str) -> Replies:
-        if name not in examples():
+        if not (path := examples().get(name)):
             raise fault(f'there is no example "{name}"')
-        yield copy_example(examples()[name], lambda each: self.folder.find(each, SCRIPT))[0]
+        yield copy_example(path, lambda each: self.folder.find(each, SCRIPT))[0]
 
     def start(self, name: str) -> Replies:
         scenario = self._playable(name, self.folder.read(name))
@@ -124,7 +124,7 @@ class Jobs:
         return self._open[2]
 
     def _playable(self, name: str, text: str) -> Scenario:
-        return playable(self._document(name, text).bundle, self.local)
+        return loads(text, str(self.folder.find(name, SCRIPT)), self.local, within=self.folder.root)
 
     def patterns(self) -> Replies:
         yield [(pattern, [kind.textmate.split(".")[0] for kind in kinds]) for pattern, kinds in PATTERNS]

@@ -22,7 +22,7 @@ class Room:
         self.pages = 0
         self.odds: Data | None = None
         self._trend: dict[int, tuple[Any, Data]] = {}
-        """By how many answers had been given: the last of them, and the odds then."""
+        """By how many answers had been given: those answers, and the odds then."""
         self._turn, self._news = asyncio.Lock(), asyncio.Event()
         self._weighing: asyncio.Task[None] | None = None
         self._weighed: object = None
@@ -72,11 +72,7 @@ class Room:
     def trend(self) -> list[tuple[int, Any]]:
         """Without the odds after answers that have been taken back."""
         answers = self.table.session.sitting.answers
-        return [
-            (n, odds["plans"][0][1])
-            for n, (then, odds) in sorted(self._trend.items())
-            if then == answers[:n] and n <= len(answers)
-        ]
+        return [(n, odds["plans"][0][1]) for n, (then, odds) in sorted(self._trend.items()) if then == answers[:n]]
 
     @property
     def is_weighed(self) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from chasedsl.history import events as e
 from chasedsl.problems import Place, Problem, Source
 from chasedsl.views.page import Passage
-from chasedsl.views.panel import chance_of, round_name
+from chasedsl.views.panel import about_pick, chance_of, holdings, round_name, watched_values
 from chasedsl.views.table import PromptView, TableView
 from chasedsl.views.wording import dice_of, outcome, place_name, purpose_of, sum_of
 
@@ -35,22 +35,21 @@ def scene(view: TableView, events: Sequence[e.Event], story: Sequence[Passage]) 
     said = list(_said_lately(events))
     roll = _last_roll(events)
     prey = {name: actor.status for name, actor in view.actors.items() if actor.role == "prey"}
-    sides = {"pursuer": "the pursuers", "prey": "the prey"}
+    blocks = [] if view.course else dict.fromkeys(actor.at for actor in view.actors.values() if actor.at)
     return {
         "title": next((each.title for each in events if isinstance(each, e.ChaseStarted)), ""),
         "round": round_name(view),
         "outcome": list(outcome(prey, view.fates)) if view.ended else [],
         "lanes": list(_lanes(view)),
         "stops": list(map(asdict, view.course.stops)) if view.course and not view.course.unit else [],
-        "holds": [f"{name[:1].upper()}{name[1:]}: {sides.get(to, to)}" for name, to in view.tokens.items()]
-        + ([] if view.course else list(dict.fromkeys(actor.at for actor in view.actors.values() if actor.at))),
+        "holds": [*holdings(view), *blocks],
         "cast": [
             {
                 "name": name,
                 "role": actor.role,
                 "fate": "" if actor.status == "running" else view.fates.get(actor.status, actor.status),
                 "place": place_name(actor.place) if len(view.places) > 1 and actor.status == "running" else "",
-                "values": [f"{each} {value}" for each in view.watched if (value := actor.values.get(each))],
+                "values": watched_values(view, actor),
                 "conditions": actor.conditions,
                 "terms": view.terms.get(name, ()),
             }
@@ -137,7 +136,7 @@ def _prompt(prompt: PromptView) -> Data:
             {
                 "key": pick.key,
                 "label": pick.label,
-                "about": " · ".join(filter(None, (pick.trouble or pick.says, pick.text))),
+                "about": about_pick(pick),
                 "chance": chance_of(pick.chance) if pick.chance else "",
                 "is_default": pick.is_default,
             }

@@ -16,7 +16,7 @@ from chasedsl.live.view import table_view
 from chasedsl.odds import Odds
 from chasedsl.problems import ChaseError, Problem, fault, file_fault
 from chasedsl.rules.plugins import Plugin
-from chasedsl.saving import claimed
+from chasedsl.saving import claimed, disk_stamp
 from chasedsl.text import key
 from chasedsl.views.page import Passage, line
 from chasedsl.views.table import TableView
@@ -78,10 +78,9 @@ class Table:
 
     def _on_disk(self) -> tuple[int, int]:
         try:
-            status = self.path.stat()
+            return disk_stamp(self.path)
         except OSError as error:
             raise file_fault(error, "read this log", self.path) from None
-        return status.st_size, status.st_mtime_ns
 
     def _read(self) -> None:
         stamp = self._on_disk()

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 
 import chasedsl
 from chasedsl import odds_of
-from chasedsl.engine.answerers import Defaults
 from chasedsl.engine.game import Game
+from chasedsl.engine.prompts import Defaults
 from chasedsl.odds import moves, sampled, sweep
 from helpers import DISTANCE, EDGE, ROOT, chance, exactly, load, refused
 from strategies import scripts

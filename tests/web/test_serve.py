@@ -107,6 +107,8 @@ def test_nothing_outside_the_folder_is_read_or_written(served):
     for name in ("../outside.chase", "link.chase"):
         assert "outside the folder" in served.ask("check", "a.chase", f'{SMALL}include "{name}"')[0]["message"]
     assert served.ask("library")["scripts"] == []
+    script = served.write("a.chase", f'{SMALL}include "../outside.chase"')
+    assert "outside the folder" in failure(served.post("/gm/start", script))
     assert sorted(each.name for each in served.home.iterdir()) == ["campaign", "outside.chase", "settings"]
 
 

@@ -12,7 +12,7 @@ from chasedsl.engine.standing.terms import THIS_CHECK, spend_roll_terms
 from chasedsl.engine.steps import moments, rolls
 from chasedsl.engine.steps.effects import play_effects, play_lines
 from chasedsl.history.events import DiceRolled
-from chasedsl.history.state import CHECK, CHECKS, ENDED, FOLLOWING
+from chasedsl.history.state import CHECK, CHECKS, ENDED
 from chasedsl.prep import core_words as core
 from chasedsl.prep.pieces import Action, Clause
 from chasedsl.prep.prep import ENDING, SETUP
@@ -84,7 +84,7 @@ def _next_line(frame: Frame, actor: str) -> Action | None:
     scenario, kind = frame.scenario, core.CHECK_LINE.name
     if not frame.worked_out(_has_lines, scenario):
         return None
-    if frame.read(FOLLOWING) and not frame.read(ENDED):
+    if frame.is_in_round:
         lines = actions.lines_of(frame, kind)
     else:
         number, blocks = (ENDING, (scenario.ending,)) if frame.read(ENDED) else (SETUP, scenario.setup)

@@ -235,10 +235,14 @@ def play_row(frame: Frame, actor: str | None, row: Row, cause: str) -> None:
     play_lines(frame, actor, [row.branch] if row.branch else (), frame.here, cause)
 
 
-def without_ticks(row: Row) -> Row:
+def without_ticks(frame: Frame, row: Row) -> Row:
+    """The same object each time, or the steps that hold it would differ from one run to the next."""
+
     def still(effects: Effects) -> Effects:
         return replace(effects, clauses=tuple(each for each in effects.clauses if each.word is not core.TICK))
 
-    return replace(
-        row, effects=still(row.effects), branch=row.branch and replace(row.branch, then=still(row.branch.then))
-    )
+    memo = frame.scenario.memo
+    if ("no ticks", row) not in memo:
+        branch = row.branch and replace(row.branch, then=still(row.branch.then))
+        memo["no ticks", row] = replace(row, effects=still(row.effects), branch=branch)
+    return memo["no ticks", row]  # type: ignore[no-any-return]

@@ -8,7 +8,7 @@ from chasedsl.engine.standing.actions import action_of
 from chasedsl.engine.standing.facts import members
 from chasedsl.engine.standing.terms import apply_term, held, resolver_of
 from chasedsl.history.events import ChoiceMade
-from chasedsl.history.state import ENDED, FOLLOWING
+from chasedsl.history.state import ENDED
 from chasedsl.prep.pieces import Who
 from chasedsl.text import quoted
 
@@ -37,13 +37,9 @@ def ask(
     return answer
 
 
-def _is_in_round(frame: Frame) -> bool:
-    """Outside one, there is no action to write an answer on."""
-    return bool(frame.read(FOLLOWING) and not frame.read(ENDED))
-
-
 def accepts(frame: Frame, actor: str, question: str) -> bool:
-    answer = ask(frame, actor, question, (NO, YES), NO, "offer") if _is_in_round(frame) else NO
+    """Outside a round there is no action to write an answer on, so nothing is asked."""
+    answer = ask(frame, actor, question, (NO, YES), NO, "offer") if frame.is_in_round else NO
     frame.chase.remark(f"{question} {actor} says {answer.lower()}.")
     return answer == YES
 
@@ -64,4 +60,4 @@ def whom(frame: Frame, who: Who, actor: str | None) -> Sequence[str]:
     if who.group != "ally" or len(group) < 2 or actor is None:
         return group
     hindmost = frame.scenario.rules.system.hindmost(frame.chase, group)
-    return (ask(frame, actor, WHICH_ALLY, group, hindmost) if _is_in_round(frame) else hindmost,)
+    return (ask(frame, actor, WHICH_ALLY, group, hindmost) if frame.is_in_round else hindmost,)

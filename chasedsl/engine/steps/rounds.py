@@ -81,8 +81,8 @@ def _meet_fate(frame: Frame, prey: str, index: int, fate: str, following: tuple[
     if frame.is_running(prey):
         cast.finish(frame, prey, fate, "")
     frame.queued[:0] = following
-    for other in frame.scenario.sides["prey"][index + 1 : index + 2]:
-        frame.queued = [frame.step(_meet_fate, other, index + 1, fate, tuple(frame.queued))]
+    if index + 1 < len(side := frame.scenario.sides["prey"]):
+        frame.queued = [frame.step(_meet_fate, side[index + 1], index + 1, fate, tuple(frame.queued))]
 
 
 def _with_record(blocks: Iterable[Block], record: Block | None) -> list[tuple[Here, Block]]:
