@@ -60,7 +60,7 @@ class Terminal(Piped):
                     yield Completion(each.text, -each.replaces, inert(each.text), inert(each.help))
 
         self.keys: PromptSession[str] = PromptSession(
-            history=InMemoryHistory([step.typed for step in session.done if step.typed]),
+            history=InMemoryHistory([step.given.typed for step in session.saved.done if step.given.typed]),
             completer=Words(),
             complete_while_typing=False,
             erase_when_done=True,

@@ -1,5 +1,6 @@
 """Playing one chase from start to end, and its log."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -78,7 +79,8 @@ def header_of(scenario: Scenario, seed: int, carried: tuple[Carried, ...], *, li
     bundle = scenario.outline.bundle
     folder = Path(bundle.main.source.path).parent
     near = "" if folder.is_absolute() or not str(folder).isprintable() else folder.as_posix()
-    return Header(FORMAT, VERSION, __version__, plugins, seed, bundle.stored, carried, live, near)
+    game = os.urandom(8).hex() if live else ""
+    return Header(FORMAT, VERSION, __version__, plugins, seed, bundle.stored, carried, live, near, game=game)
 
 
 def log_of(run: Run) -> Log:

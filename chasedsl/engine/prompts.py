@@ -9,7 +9,6 @@ from chasedsl.prep.pieces import Action, Option, Written
 from chasedsl.rules.dice import Throw
 from chasedsl.rules.rolls import Roll
 
-OPTION_QUESTION = "Which option?"
 YES, NO = "Yes", "No"
 ChoiceKind = Literal["option", "offer", "other"]
 Plan = Literal["plain", "all out", "best"]

@@ -11,6 +11,7 @@ from chasedsl.rules.rolls import Bar, Course, Sum
 Facts = tuple[tuple[str, int | str | None], ...]
 RollKind = Literal["action", "check", "table", "amount", "other"]
 Thrower = Literal["script", "table", "program"]
+OPTION_QUESTION = "Which option?"
 
 
 def snake_case(name: str) -> str:
@@ -25,6 +26,10 @@ class PromptId(Struct, frozen=True, array_like=True):
     action: int
     purpose: str
     nth: int = 1
+
+
+OVER = PromptId(0, None, 0, "over")
+"""Stands for the prompt once there are no more."""
 
 
 class Entry(Struct, frozen=True, kw_only=True, tag=snake_case, omit_defaults=True, forbid_unknown_fields=True):
@@ -42,7 +47,10 @@ class Event(Entry, frozen=True, kw_only=True):
 
 
 class ChaseStarted(Event, frozen=True):
-    """`fates` are this chase's own words for statuses, such as "won over" for "caught". `players` is their role."""
+    """`fates` are this chase's own words for statuses, such as "won over" for "caught". `players` is their role.
+
+    `memory` is the system's `memory_version`.
+    """
 
     title: str
     rules: str
@@ -50,6 +58,7 @@ class ChaseStarted(Event, frozen=True):
     fates: tuple[tuple[str, str], ...] = ()
     players: str | None = None
     open_rolls: bool = False
+    memory: int = 1
 
 
 class ActorJoined(Event, frozen=True):
@@ -237,7 +246,8 @@ class Applied(Struct, frozen=True, array_like=True):
 
     `rounds` is how many are left: 0 for good, -1 until the next roll, -2 for this check. `age` is "coming" before
     its first round, "fresh" in it, and "old" after. It is `common` if it was for a whole place, and not for this
-    actor alone. `value` is what its amount came to, if it has one.
+    actor alone. `value` is what its amount came to, if it has one. `words` are for a game that is taken up again,
+    whose script lacks the clauses that were typed or that a plugin gave.
     """
 
     clause: str
@@ -249,6 +259,7 @@ class Applied(Struct, frozen=True, array_like=True):
     common: bool = False
     secret: bool = False
     value: int | None = None
+    words: str = ""
 
 
 class TermsChanged(Event, frozen=True):

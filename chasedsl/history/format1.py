@@ -13,8 +13,10 @@ import msgspec
 from msgspec.structs import replace
 
 from chasedsl.history import events as e
-from chasedsl.history.commands import Act, Declare, Given, GoFirst, Interject, Move, Redo, Undo
-from chasedsl.history.header import Header, Rewound
+from chasedsl.history.commands import ANY_PROMPT, Act, Declare, Given, GoFirst, Interject, Move, Redo, Rewound, Undo
+from chasedsl.history.format2 import of_format_1
+from chasedsl.history.header import Header
+from chasedsl.prep.prep import ENDING
 from chasedsl.syntax.parse import split_lines
 from chasedsl.text import key
 
@@ -68,7 +70,7 @@ class Migration:
     def finished(
         self, header: Header, lines: Sequence[Any], answers: Sequence[Any]
     ) -> tuple[Header, list[e.Event], list[Given]]:
-        events = list(_with_prompts([event for line in lines for event in line]))
+        events = list(_with_prompts([of_format_1(event) for line in lines for event in line]))
         # A soft line break in a script was white space.
         files = tuple(replace(each, text=_one_line_each(each.text)) for each in header.files)
         return replace(header, files=files, routes=dict(_contested_routes(events))), events, _Steps().of(answers)
@@ -143,8 +145,14 @@ class _Steps:
             self.done.append(answer)
             self.undone.clear()
             if number and not answer.came_to_nothing:  # the first only began the game
-                steps.append(Given(tuple(moves.values()), typed=answer.typed, names=tuple(moves)))
+                prompt = e.PromptId(self._round(), None, 0, ANY_PROMPT)
+                steps.append(Given(tuple(moves.values()), prompt, answer.typed, names=tuple(moves)))
         return steps
+
+    def _round(self) -> int:
+        """That of the last answer. A pin is for the round that an answer leads to."""
+        edits = (edit for answer in reversed(self.done) for edit in answer.edits if edit.kind not in ("pin", "actor"))
+        return next((ENDING if edit.kind == "ending" else edit.round for edit in edits), 0)
 
     def _moves(self, edits: Sequence[_Edit]) -> Iterator[tuple[str, Move]]:
         for number, edit in enumerate(edits, sum(len(each.edits) for each in self.done)):

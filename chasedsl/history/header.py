@@ -1,4 +1,4 @@
-"""The lines of a log that are neither events nor commands."""
+"""The first line of a log."""
 
 from msgspec import Struct, field
 
@@ -7,7 +7,7 @@ from chasedsl.syntax.files import Stored
 from chasedsl.text import shell_word
 
 FORMAT = "chasedsl-log"
-VERSION = 2
+VERSION = 3
 
 
 class PluginUsed(Struct, frozen=True, omit_defaults=True):
@@ -38,7 +38,8 @@ class Header(Entry, frozen=True):
 
     `folder` is the script's, if it was given as a relative path. `lines` is how many follow, if the log was written
     in one piece. `routes` has, by round, a scene that everyone went to whatever their own actions said.
-    `began_as` is the older format of a game that has gone on in this one.
+    `game` tells a live game from any other that has had its name. A game that goes on in a newer format has a second
+    header at that point, and `began_as` the older one.
     """
 
     format: str
@@ -51,11 +52,6 @@ class Header(Entry, frozen=True):
     live: bool = False
     folder: str = ""
     lines: int = 0
+    game: str = ""
     began_as: int = 0
     routes: dict[int, str] = field(default_factory=dict)
-
-
-class Rewound(Entry, frozen=True):
-    """Only the first `keep` events so far still stand."""
-
-    keep: int

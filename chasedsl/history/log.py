@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,11 @@ import msgspec
 from msgspec.structs import force_setattr, replace
 
 from chasedsl.about import is_script
-from chasedsl.history.commands import Given
+from chasedsl.history.commands import Answered, Given, Kept, Rewound
 from chasedsl.history.events import AnyEvent, Entry, Event, RoundStarted
-from chasedsl.history.header import FORMAT, VERSION, Header, Rewound
-from chasedsl.problems import Place, Problem, Source, fault, file_fault
+from chasedsl.history.header import FORMAT, VERSION, Header
+from chasedsl.history.saved import Change, Saved, Splice, Step
+from chasedsl.problems import ChaseError, Place, Problem, Source, fault, file_fault
 from chasedsl.saving import write_file
 from chasedsl.text import inert_json, shell_word
 
@@ -22,20 +24,29 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 class Log(msgspec.Struct, frozen=True):
-    """`length` is the number of bytes that hold whole steps, and `lines` the number of lines in them."""
+    """A live game has `steps`. `length` is the number of bytes that hold whole ones, and `lines` that of lines."""
 
     header: Header
     events: tuple[Event, ...]
-    given: tuple[Given, ...] = ()
+    steps: tuple[Step, ...] = ()
     warnings: tuple[Problem, ...] = ()
     length: int = 0
     lines: int = 0
+
+    @property
+    def given(self) -> list[Given]:
+        return [step.given for step in self.steps]
+
+    def saved(self) -> Saved:
+        saved = Saved(self.steps)
+        saved.events += () if self.steps else self.events
+        return saved
 
     def until(self, last_round: int) -> "Log":
         later = (
             n for n, event in enumerate(self.events) if isinstance(event, RoundStarted) and event.round > last_round
         )
-        return replace(self, events=self.events[: next(later, None)])
+        return replace(self, events=self.events[: next(later, None)], steps=())
 
 
 def encoded(entries: Iterable[Entry], first: int = 1) -> bytes:
@@ -44,9 +55,12 @@ def encoded(entries: Iterable[Entry], first: int = 1) -> bytes:
 
 
 def in_one_piece(log: Log) -> bytes:
-    """The events of a log, with what was typed for them."""
-    rest = (*(replace(step, lines=0) for step in log.given), *log.events)
-    return encoded((replace(log.header, version=VERSION, lines=len(rest)), *rest))
+    saved, rest = Saved(), list[Entry](() if log.steps else log.events)
+    for step in log.steps:
+        rest += saved.lines_for(step)
+        saved.take(step)
+    header = replace(log.header, version=VERSION, lines=0 if log.steps else len(rest))
+    return encoded((replace(header, began_as=1) if log.header.version == 1 else header, *rest))
 
 
 def write_log(log: Log, path: str | os.PathLike[str], *, force: bool = False) -> None:
@@ -72,10 +86,15 @@ class _Reader:
     def __init__(self, path: Path) -> None:
         self.path, self.number = path, 1
         self.header: Header | None = None
-        self.events: list[Event] = []
-        self.given: list[Given] = []
-        self.decode: Callable[[bytes], Any] = msgspec.json.Decoder(AnyEvent | Rewound | Given | Header).decode
-        self.migration: Any = None
+        self.saved, self.steps = Saved(), list[Step]()
+        self.loose: list[Any] = []
+        """The events that are in no step."""
+        self.decode: Callable[[bytes], Any] = msgspec.json.Decoder(
+            AnyEvent | Rewound | Given | Answered | Kept | Header
+        ).decode
+        self.format1: Any = None
+        self.older: list[tuple[Any, Splice[Any]]] | None = None
+        """The steps so far, while the log has an older format."""
 
     @property
     def place(self) -> Place:
@@ -97,30 +116,33 @@ class _Reader:
                 is_cut = True
                 break
             elif isinstance(entry, Header):  # a game that began in an older format goes on in this one
-                self.header = replace(self.header, version=entry.version, began_as=self.header.version)
+                self._go_on_as(entry)
             elif not self._completes(step, entry):
                 continue
             whole_length, whole_count = length, count
-        self._leave_older_format()
         if self.header is None:
             raise fault("this log is empty", self.place)
+        self._leave_format_1()
+        self._leave_format_2()
+        self._take_loose()
         is_cut = is_cut or bool(step) or whole_count <= self.header.lines
         hint = "everything before it is read"
         warnings = (Problem("the log is cut short in its last line", self.place, hint, warning=True),) if is_cut else ()
-        return Log(self.header, tuple(self.events), tuple(self.given), warnings, whole_length, whole_count)
+        steps = tuple(self.steps) if self.header.live else ()
+        return Log(self.header, tuple(self.saved.events), steps, warnings, whole_length, whole_count)
 
     def _entry(self, text: bytes, count: int) -> Any:
         """None for a last line that was never finished. After a power cut, it can end in NUL bytes."""
         try:
-            if self.migration and self.migration.ends_at(text):
-                self._leave_older_format()
-            entry = self.migration.decode(text) if self.migration else self.decode(text)
+            if self.format1 and self.format1.ends_at(text):
+                self._leave_format_1()
+            entry = self.format1.decode(text) if self.format1 else self.decode(text)
         except _UNREADABLE as error:
             is_whole = isinstance(error, msgspec.ValidationError) or text.endswith((b"\n", b"\r"))
             if is_whole or text[:1] not in b"{\0":
                 raise fault(f"this line of the log is damaged: {_reason(error)}", self.place) from None
             return None
-        if self.migration:
+        if self.format1:
             return entry
         if entry.n != count:
             what = "a line is missing before this one" if entry.n > count else "this line is out of place"
@@ -135,17 +157,42 @@ class _Reader:
         step.append(entry)
         if len(step) <= getattr(step[0], "lines", 0):
             return False
-        for each in step:
-            if hasattr(each, "lines"):
-                self.given.append(each)
-            elif not isinstance(each, Rewound):
-                self.events.append(each)
-            elif 0 <= each.keep <= len(self.events):
-                del self.events[each.keep :]
-            else:
-                raise fault("this line of the log is damaged: it goes back to a moment that never was", self.place)
+        if hasattr(step[0], "lines"):
+            self._take_loose()
+            self._take(step[0], step[1:])
+        elif isinstance(entry, Rewound | Answered | Kept):
+            raise _never_was(self.place)
+        else:
+            self.loose.append(entry)
         step.clear()
         return True
+
+    def _take_loose(self) -> None:
+        if self.loose:
+            self._take(Given(()), self.loose)
+            self.loose = []
+
+    def _take(self, given: Any, outcome: list[Any]) -> None:
+        saved = self.saved
+        rewound = next((each for each in outcome if isinstance(each, Rewound)), None)
+        rewound = rewound or Rewound(len(saved.events), len(saved.answers))
+        kept = next((each for each in outcome if isinstance(each, Kept)), Kept(0))
+        counts = (rewound.keep, saved.events), (rewound.answers, saved.answers), (kept.used, saved.kept)
+        if not all(0 <= count <= len(items) for count, items in counts):
+            raise _never_was(self.place)
+        events = Splice(
+            rewound.keep, tuple(each for each in outcome if not isinstance(each, Rewound | Answered | Kept))
+        )
+        if self.older is not None:
+            self.older.append((given, events))
+            events.apply(saved.events)
+            return
+        answers = Splice(rewound.answers, tuple(each for each in outcome if isinstance(each, Answered)))
+        self.steps.append(Step(given, Change(events, answers, Splice(len(saved.kept) - kept.used, kept.answers[::-1]))))
+        try:
+            saved.take(self.steps[-1])
+        except LookupError:
+            raise _never_was(self.place) from None
 
     def _header(self, text: bytes) -> Header:
         if text.startswith((b"\xff\xfe", b"\xfe\xff")) or (b"\0" in text[:8] and text.strip(b"\0")):
@@ -170,19 +217,51 @@ class _Reader:
         raise fault("this is not a chase log", self.place, hint)
 
     def _by_version(self, header: Header) -> Header:
-        if header.version < VERSION:
+        self.older = [] if header.version < VERSION else None
+        if header.version < 2:
             from chasedsl.history.format1 import Migration
 
-            self.migration = Migration()
+            self.format1 = Migration()
         return header
 
-    def _leave_older_format(self) -> None:
-        if self.migration:
-            try:
-                self.header, self.events, self.given = self.migration.finished(self.header, self.events, self.given)
-            except LookupError:
-                raise fault("the answers in this log are damaged", str(self.path)) from None
-            self.migration = None
+    def _go_on_as(self, later: Header) -> None:
+        """From format 3 on, the script is stored as it is to be read, so nothing need know how the game began."""
+        assert self.header
+        if later.version < 3:
+            self.header = replace(self.header, version=later.version, began_as=self.header.version)
+            return
+        self._leave_format_2()
+        self.header = replace(self.header, version=later.version, began_as=0, files=later.files or self.header.files)
+
+    def _leave_format_1(self) -> None:
+        if self.format1 and self.older is not None:
+            self._take_loose()
+            answers = [given for given, _ in self.older if not isinstance(given, Given)]
+            with self._migrating():
+                self.header, self.saved.events, given = self.format1.finished(self.header, self.saved.events, answers)
+            self.older[:] = [*((each, Splice(0)) for each in given), (Given(()), Splice(0, tuple(self.saved.events)))]
+            self.format1 = None
+
+    def _leave_format_2(self) -> None:
+        if self.older is not None:
+            from chasedsl.history.format2 import Migration
+
+            self._take_loose()
+            migration = Migration()
+            with self._migrating():
+                self.steps = migration.of(self.older)
+            self.saved, self.older = migration.saved, None
+
+    @contextmanager
+    def _migrating(self) -> Iterator[None]:
+        try:
+            yield
+        except (LookupError, ChaseError):
+            raise fault("the answers in this log are damaged", str(self.path)) from None
+
+
+def _never_was(place: Place) -> ChaseError:
+    return fault("this line of the log is damaged: it goes back to a moment that never was", place)
 
 
 def _reason(error: Exception) -> str:

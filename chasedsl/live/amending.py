@@ -1,6 +1,6 @@
 """What each command writes into the record. Where there are several ways to write it, the earliest comes first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -10,21 +10,20 @@ from msgspec.structs import replace
 
 from chasedsl.engine.answerers import Seeded
 from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
-from chasedsl.history.commands import Act, Answer, Declare, GoFirst, Interject, Move, Throw
+from chasedsl.history.commands import Act, Answer, Declare, GoFirst, Interject, Move, Rolled, Throw
 from chasedsl.history.events import PromptId
-from chasedsl.live import record
+from chasedsl.live import receipts, record
 from chasedsl.live.now import Now
 from chasedsl.live.record import Turn
 from chasedsl.prep import core_words as core
-from chasedsl.prep.actions import Part, action_of, as_reroll, is_approach, is_result
+from chasedsl.prep.actions import Part, action_of, as_reroll, chooses, is_result
 from chasedsl.prep.pieces import Action, Added, Block, Clause, Effects, Origin, Statement, Written
 from chasedsl.prep.words import Effect, LineKind, Term, Value
 from chasedsl.problems import ChaseError, fault
-from chasedsl.script.blocks.outline import Section
 from chasedsl.script.scenario import Scenario
-from chasedsl.script.typed import extended, typed_action, typed_block, typed_line
+from chasedsl.script.typed import declared_by, extended, typed_action, typed_block, typed_dice, typed_line
 from chasedsl.syntax.keywords import ACTOR_KINDS
-from chasedsl.syntax.lines import Line, keys_of, spelt
+from chasedsl.syntax.lines import Line, keys_of, spelt, spelt_line
 from chasedsl.text import key, quoted
 
 
@@ -41,24 +40,28 @@ class Amendment:
     An answer to the open prompt changes nothing that came before it. Anything else `reopens` the round.
     """
 
-    def __init__(self, now: Now, block: Block, seed: int) -> None:
+    def __init__(self, now: Now, block: Block, seed: int, moves: Sequence[tuple[Move, str]]) -> None:
+        """Each command comes with what its text is called in messages and ids."""
         self.now, self.block, self.seed = now, block, seed
         self.scenario: Scenario = now.frame.scenario
         self.draws: dict[PromptId, Written] = {}
         self.answered: PromptId | None = None
         self.ways: list[list[Way]] = []
-        self.reopens = self.sets_the_round = False
-        self.name, self.turns_before = "", block.turns
+        self.receipts: list[receipts.Receipt] = []
+        self.reopens = any(not isinstance(move, Answer | Rolled | Throw) for move, _ in moves)
+        self.sets_the_round, self.turns_before, self.names = False, block.turns, [name for _, name in moves]
+        self.own_line = now.prompt.line if isinstance(now.prompt, RollPrompt) else None
+        for move, self.name in moves:
+            self._add(move)
 
-    def add(self, move: Move, name: str) -> None:
-        """`name` is what the command's text is called in messages and ids."""
-        self.name = name
-        self.reopens |= not isinstance(move, Answer | Throw)
+    def _add(self, move: Move) -> None:
         match move:
             case Answer():
-                self._answer(move.text, "table")
+                self._answer(move.text)
+            case Rolled():
+                self._dice(move.faces, "table")
             case Throw():
-                self._throw()
+                self._dice(Seeded(self.now.frame, self.seed).throw(self._roll())[0].fell, "program")
             case Act():
                 self._act(move.actor, move.text)
             case GoFirst():
@@ -66,28 +69,37 @@ class Amendment:
             case Interject():
                 self._interject(move)
             case Declare():
-                self._declare(typed_line(move.text, name))
+                self._declare(typed_line(move.text, self.name))
+
+    def _note(self, said: Iterable[str], *, is_line: bool = False) -> None:
+        self.receipts += (receipts.Receipt(each, self.name, self.now.key, is_line) for each in said)
 
     # Answers
 
-    def _throw(self) -> None:
-        prompt = self.now.prompt
-        if not isinstance(prompt, RollPrompt):
+    def _roll(self) -> RollPrompt:
+        if not isinstance(self.now.prompt, RollPrompt):
             raise fault("no roll is asked for")
-        faces = Seeded(self.now.frame, self.seed).throw(prompt)[0].fell
-        self._answer(f"rolled {' '.join(map(str, faces))}", "program")
+        return self.now.prompt
 
-    def _answer(self, text: str, origin: Origin) -> None:
+    def _dice(self, faces: Sequence[int], origin: Origin) -> None:
+        clause = typed_dice(faces, self.name, origin)
+        self._result(self._roll(), action_of(self.now.id.actor or "", clause.place, [clause]))
+
+    def _answer(self, text: str) -> None:
         prompt, actor = self.now.prompt, self.now.id.actor or ""
         if prompt is None:
             raise fault("nothing is asked for", hint='"undo" goes back, and "quit" leaves')
-        typed = self._clauses(actor, text, origin)
-        self.answered = prompt.id if isinstance(prompt, RollPrompt) else None
-        if isinstance(prompt, ChoicePrompt):
-            if all(key(text) != key(pick.clause) for pick in prompt.picks):
-                raise fault(f"{text} is not one of the answers")
+        typed = self._clauses(actor, text)
+        if isinstance(prompt, RollPrompt):
+            self._result(prompt, typed)
+        elif all(key(text) != key(pick.clause) for pick in prompt.picks):
+            raise fault(f"{text} is not one of the answers")
+        else:
             self._amend(self.now.present_line(actor), typed)
-        elif prompt.kind == "check" and typed.written and all(map(is_result, typed.parts)):
+
+    def _result(self, prompt: RollPrompt, typed: Action) -> None:
+        self.answered, actor = prompt.id, typed.actor
+        if prompt.kind == "check" and typed.written and all(map(is_result, typed.parts)):
             self.draws[prompt.id] = typed.written
         elif prompt.is_aside:
             faces = [part for part in typed.parts if isinstance(part, Clause) and part.word in (core.ROLLED, core.DREW)]
@@ -99,14 +111,16 @@ class Amendment:
         elif prompt.kind == "action":
             self._amend(self.now.present_line(actor), typed)
         else:
-            kept = [part for part in (prompt.line.parts if prompt.line else ()) if not is_result(part)]
+            line = self.own_line
+            kept = [part for part in (line.parts if line else ()) if not is_result(part)]
+            actor = line.actor if line and line is not prompt.line else actor
             self._own_line(prompt.kind, action_of(actor, typed.place, [*kept, *typed.parts], prompt.kind), "")
 
-    def _clauses(self, actor: str, text: str, origin: Origin = "table", suffix: str = "") -> Action:
+    def _clauses(self, actor: str, text: str, suffix: str = "") -> Action:
         line = typed_line(text, self.name + suffix)
         if line.shape != "plain":
             raise fault("this cannot be part of an action", line.place)
-        return typed_action(self.scenario, actor, line, origin)
+        return typed_action(self.scenario, actor, line)
 
     def _own_line(self, kind: str, line: Action, replaces: str) -> None:
         prompt, cast = self.now.prompt, self.scenario.cast
@@ -114,6 +128,7 @@ class Amendment:
             replaces = replaces or prompt.line.place.id
         if isinstance(prompt, RollPrompt) and prompt.id.actor == line.actor and line.written:
             self.answered = prompt.id
+        self.own_line = line
         self.block = record.with_own_line(self.block, kind, self.now.chase.lines(kind), line, replaces)
 
     # Actions
@@ -125,7 +140,8 @@ class Amendment:
         turn = (now.present_line(actor) if is_asked else now.coming_line(actor)) if is_known else None
         if turn is None:
             raise cannot_act(now, actor)
-        self._amend(turn, self._clauses(actor, text))
+        self._amend(turn, typed := self._clauses(actor, text))
+        self._note(receipts.of_action(typed))
 
     def _amend(self, turn: Turn, typed: Action) -> None:
         prompt, actor = self.now.prompt, turn[0]
@@ -142,7 +158,7 @@ class Amendment:
                     *(each for each in self.now.thrown if each.word is core.ROLLED and each.again == is_again),
                     *parts,
                 ]
-            elif prompt.is_option and not any(map(_chooses, (*record.line_of(self.block, turn).parts, *parts))):
+            elif prompt.is_option and not any(map(chooses, (*record.line_of(self.block, turn).parts, *parts))):
                 parts = [*self._clauses(actor, prompt.picks[prompt.default].clause, suffix=" option").parts, *parts]
         self.block = record.with_clauses(self.block, turn, action_of(actor, typed.place, parts))
 
@@ -191,11 +207,11 @@ class Amendment:
 
     def _declare(self, line: Line) -> None:
         known = self.scenario.vocabulary.of_kind(Value)
+        self.scenario = extended(self.scenario, [declared_by(line)])
         if line.keyword in ACTOR_KINDS:
-            traits = [Line("plain", line.place, clauses=line.clauses)] if line.clauses else []
-            self.scenario = extended(self.scenario, [Section("actor", line.head, line.place, traits)])
+            self._note([f"{spelt_line(line)}, from now on"])
             return
-        self.scenario = extended(self.scenario, [Section("declared", (), line.place, [line])])
+        self._note([f"{spelt_line(line)} for everyone, from now on"])
         new = [word for name, word in self.scenario.vocabulary.of_kind(Value).items() if name not in known]
         if not new:
             raise fault("this custom trait is already declared", line.place)
@@ -203,8 +219,8 @@ class Amendment:
 
     def _interject(self, move: Interject) -> None:
         now, line = self.now, typed_line(move.text, self.name)
-        if any("joins" in keys_of(clause) for clause in line.clauses):
-            self.scenario = extended(self.scenario, [Section("declared", (), line.place, [line])])
+        if brings_in(line):
+            self.scenario = extended(self.scenario, [declared_by(line)])
         kind = "played round" if now.in_a_round else "played ending" if now.ended else "played setup"
         concerned = bool(move.below) or (line.shape == "expect" and bool(now.past))
         typed = typed_block(self.scenario, kind, line, concerned=concerned)
@@ -220,8 +236,9 @@ class Amendment:
         if move.below is not None:
             self.block = record.with_lines_below(self.block, (move.below, 0) if move.below else None, typed.opening)
         elif typed.opening:
-            self.sets_the_round = not now.past and all(map(_sets_the_round, typed.opening))
+            self.sets_the_round = not (now.past or now.ended) and all(map(_sets_the_round, typed.opening))
             self.ways.append(list(self._places_for(typed.opening, line)))
+            self._note((said for each in typed.opening for said in receipts.of_line(each)), is_line=True)
 
     def _places_for(self, lines: Sequence[Statement], source: Line | None) -> Iterator[Way]:
         now = self.now
@@ -230,7 +247,9 @@ class Amendment:
             return Way(lambda block: record.with_lines_below(block, turn, lines))
 
         yield below(now.past[-1] if now.past and not now.ended else None)
-        for kind in () if now.past else self.scenario.vocabulary.of_kind(LineKind):
+        kinds = self.scenario.vocabulary.of_kind(LineKind)
+        # No script can have lines below a "check" line, so the record must not either.
+        for kind in (each for each in kinds if not now.past and kinds[each] is not core.CHECK_LINE):
             written = now.chase.lines(kind)
             for rolled in (line for line in written if now.last_used in line.parts):
                 new = replace(rolled, lines=(*rolled.lines, *lines))
@@ -248,6 +267,10 @@ class Amendment:
             yield Way(lambda block: replace(block, closing=(*block.closing, *lines)))
 
 
+def brings_in(line: Line) -> bool:
+    return any("joins" in keys_of(clause) for clause in line.clauses)
+
+
 def cannot_act(now: Now, actor: str) -> ChaseError:
     if not now.in_a_round:
         return fault("nobody acts " + ("once the chase is over" if now.ended else "before round 1"))
@@ -257,10 +280,6 @@ def cannot_act(now: Now, actor: str) -> ChaseError:
         return fault(f"{actor} has left the chase")
     hint = f'"undo" goes back, and "fix" corrects it; for an effect, type it with: for {actor}'
     return fault(f"{actor} has already acted in this round", hint=hint)
-
-
-def _chooses(part: Part) -> bool:
-    return is_approach(part) or (isinstance(part, Clause) and part.word in (core.OPTION, core.PASS))
 
 
 def _runs(turns: Sequence[Turn]) -> list[Turn]:

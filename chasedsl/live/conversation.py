@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from chasedsl.history.commands import Declare, Fix, Given, GoFirst, Move, Redo, Throw, Undo
-from chasedsl.live.help import asked, help_lines, history_lines, kept_lines
+from chasedsl.history.commands import Fix, Given, GoFirst, Move, Redo, Throw, Undo
+from chasedsl.live.help import help_lines
 from chasedsl.live.journal import NotSaved
+from chasedsl.live.notices import asked, difference_lines, dropped_lines, history_lines, waiting_lines
 from chasedsl.live.reading import moves_for, moves_to_fix
 from chasedsl.live.session import Session
 from chasedsl.live.view import table_view
 from chasedsl.odds import Odds, estimates_from
 from chasedsl.problems import ChaseError, Problem, fault
 from chasedsl.script.suggest import Suggestion, suggestions
-from chasedsl.text import cited, key, listed, nearest
+from chasedsl.text import key, listed, nearest
 from chasedsl.views.odds import odds_lines
 from chasedsl.views.page import GAP, Passage, line
 from chasedsl.views.panel import label, panel, status
@@ -50,7 +51,7 @@ class Conversation:
     def play(self, *, stop_unsaved: bool) -> None:
         self.tell()
         view = table_view(self.session.game)
-        while (typed := self.screen.ask(panel(view), label(view))) is not None and key(typed) not in ("quit", "exit"):
+        while (typed := self._ask(view)) is not None and key(typed) not in ("quit", "exit"):
             try:
                 view = self.take(typed.strip(), view)
             except ChaseError as error:
@@ -58,6 +59,9 @@ class Conversation:
                     raise
                 self.mistakes += 1
                 self.complain(typed, error)
+
+    def _ask(self, view: TableView) -> str | None:
+        return self.screen.ask(panel(view, waiting_lines(self.session.sitting)), label(view))
 
     def complain(self, typed: str, error: ChaseError) -> None:
         is_word = (
@@ -102,30 +106,30 @@ class Conversation:
         moves = [*moves_for(typed, self.session.game.now), *([Throw()] if typed and and_throw else [])]
         self._give(typed, *moves)
         has_news, view = self.tell(), table_view(self.session.game)
-        if note := self._receipt(moves, is_silent=not has_news and panel(view) == panel(before)):
-            self.screen.show([line((note, "note"))])
+        notes = list(self._receipts(moves))
+        if not notes and not has_news and panel(view) == panel(before):
+            notes = [f"Noted, for when its moment comes: {typed}."]
+        self.screen.show(line((note, "note")) for note in notes)
         return view
 
-    def _receipt(self, moves: list[Move], *, is_silent: bool) -> str:
-        """For an answer whose effect does not show."""
-        game, roll = self.session.game, self.session.game.answered
+    def _receipts(self, moves: list[Move]) -> Iterator[str]:
+        game, sitting = self.session.game, self.session.sitting
+        waiting, roll = game.waiting(), sitting.roll
+        yield from (f"{'Pending' if each in waiting else 'Done'}: {each.says}." for each in sitting.receipts)
         is_rolled = any(getattr(each, "prompt", None) == roll for each in game.events[self.session.unchanged :])
+        later = [move.actor for move in moves if isinstance(move, GoFirst) and game.now.coming_line(move.actor)]
         if roll and roll.actor and not roll.purpose and not is_rolled and not game.now.thrown:
             coming = game.now.coming_line(roll.actor) if roll.round == game.now.round else None
-            is_past = not coming or game.now.roll_of(coming).action > roll.action
-            return (
-                f"{roll.actor} made no roll, so those dice are not used."
-                if is_past
-                else f"That is kept until {roll.actor} is up."
-            )
-        if not is_silent:
-            return ""
-        if named := [move.actor for move in moves if isinstance(move, GoFirst) and move.actor != game.now.actor]:
-            return f"That is kept until {named[0]} is up."
-        return "Declared." if isinstance(moves[0], Declare) else "Noted. It shows when its moment comes."
+            if not coming or game.now.roll_of(coming).action > roll.action:
+                yield f"{roll.actor} made no roll, so those dice are not used."
+            else:
+                yield f"That is kept until {roll.actor} is up."
+        elif later and later[0] != game.now.actor and not is_rolled and not roll:
+            yield f"That is kept until {later[0]} is up."
 
     def _step(self, name: str, times: int) -> None:
-        steps = (self.session.done if name == "undo" else self.session.undone)[::-1][:times]
+        saved = self.session.saved
+        steps = [step.given for step in (saved.done if name == "undo" else saved.undone)[: -times - 1 : -1]]
         self._give(name, *[Undo() if name == "undo" else Redo()] * max(1, len(steps)))
         done = "Undone" if name == "undo" else "Redone"
         self.screen.show(line((f"{done}: {_called(step)}", "note")) for step in steps)
@@ -137,24 +141,20 @@ class Conversation:
                 "say which answer, and what it should have been",
                 hint='like this: fix 3 rolled 18; "history" lists them',
             )
-        sitting = self.session.sitting
-        then = sitting.before(number).game.now
-        old = sitting.answers[number - 1]
-        self._give(typed, Fix(number, tuple(moves_to_fix(typed, old.given.commands, then))))
-        was = old.given.typed or "Enter"
-        self.screen.show([line((f"Answer {number} ({asked(old)}) is now {typed}, not {was}. From there:", "note"))])
+        then = self.session.before(number).game.now
+        old = self.session.sitting.answers[number - 1]
+        moves, said = moves_to_fix(typed, old.moves, then)
+        self._give(said, Fix(number, tuple(moves)))
+        was = old.typed or "Enter"
+        self.screen.show([line((f"Answer {number} ({asked(old)}) is now {said}, not {was}. From there:", "note"))])
         self.tell()
-        self.screen.show(kept_lines(self.session.sitting))
 
     def tell(self) -> bool:
         """Show what is new in the story. After a change of mind, that starts where the two stories part."""
         session = self.session
         _, news = self.story.news(session.game.events, session.unchanged)
         self.screen.tell(news)
-        for answer, why in session.sitting.dropped:
-            self.screen.show(
-                [line((f"Dropped {cited(answer.given.typed or 'Enter')} ({asked(answer)}): {why}.", "bad"))]
-            )
+        self.screen.show([*difference_lines(session), *dropped_lines(session.sitting)])
         self.screen.report(session.game.error.problems if session.game.error else ())
         return bool(news)
 

@@ -8,15 +8,16 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
 from chasedsl.engine.steps.carry import CARRIED
 from chasedsl.history import events as e
-from chasedsl.history.commands import Answer
+from chasedsl.history.header import Header
 from chasedsl.history.log import Log
-from chasedsl.live.game import LiveGame
 from chasedsl.live.migration import as_it_was_played
+from chasedsl.live.notices import round_called
+from chasedsl.live.replaying import replayed
 from chasedsl.live.scribe import Scribe
-from chasedsl.live.session import check_same, plays_otherwise, replayed
+from chasedsl.live.scripts import Scripts, declarations
+from chasedsl.live.sitting import starts_of
 from chasedsl.prep import core_words as core
 from chasedsl.prep.words import BlockKind
 from chasedsl.problems import ChaseError, Problem, Source
@@ -41,73 +42,41 @@ def exported(
     log: Log, path: Path, local: Sequence[Plugin] = (), *, into: Path = Path(), standalone: bool = False
 ) -> Export:
     """`into` is the folder that the script is for, from which its `include` lines must lead to their files."""
-
-    def played(script: Scenario, log: Log) -> tuple[Scenario, Log, LiveGame]:
-        return script, log, replayed(script, log, path).game if log.header.live else _played_again(script, log, path)
-
-    script, log, game = as_it_was_played(log, path, local, played)
-    scribe = Scribe(game, log.header.carried)
-    prep = _Prep(game.frame.scenario, log, path, into, standalone)
+    saved = log.saved()
+    script, header = as_it_was_played(log.header, saved, path, local)
+    scripts = Scripts(script)
+    script = scripts.having(declarations(saved.answers))
+    scribe, prep = Scribe(script), _Prep(script, header, path, into, standalone)
+    record = scribe.lines(replayed(scripts, header, saved, starts_of(saved, script)))
     plugins = "".join(f" --plugin {used.argument}" for used in log.header.plugins if used.local)
     rows = ['# A record of play. "chase test" checks it, and "chase odds --reroll" tells how lucky it was.']
     rows += [f"# It needs{plugins}"] if plugins else []
-    rows += [*prep.lines(scribe), *scribe.lines()]
+    rows += [*prep.lines(saved.events), *record]
     text = laid_out(
         "\n".join(rows) + "\n", headers=script.vocabulary.of_kind(BlockKind), pasted=partial(pasted_lines, script)
     )
-    return Export(text, tuple(prep.warnings))
+    return Export(text, (*prep.warnings, *_otherwise(scribe.first_changed, path)))
 
 
-def _played_again(script: Scenario, log: Log, path: Path) -> LiveGame:
-    """A chase that `chase run` played, with its own rolls and choices given as if at the table."""
-    game, answers = LiveGame(script, log.header), dict(_answers_in(log.events))
-    while prompt := game.prompt:
-        id = prompt.id
-        if isinstance(prompt, RollPrompt) and id not in answers:
-            break
-        if isinstance(prompt, ChoicePrompt):
-            label = answers.get(e.PromptId(id.round, id.actor, id.action or 1, "option") if prompt.is_option else id)
-            text = next((pick for pick in prompt.picks if pick.label == label), prompt.picks[prompt.default]).clause
-        else:
-            text = answers[id]
-        try:
-            game.give([Answer(text)])
-            if log.header.version == 1:
-                game.repeat_answers()
-        except ChaseError:
-            raise plays_otherwise(log, path) from None
-    check_same(game.events, log, path)
-    return game
-
-
-def _answers_in(events: Sequence[e.Event]) -> Iterator[tuple[e.PromptId, str]]:
-    round = action = 0
-    for event in events:
-        if isinstance(event, e.RoundStarted):
-            round = event.round
-        elif isinstance(event, e.ActionStarted):
-            action = event.number
-        elif isinstance(event, e.OptionTaken):
-            yield e.PromptId(round, event.actor, action, "option"), event.name
-        elif isinstance(event, e.ChoiceMade):
-            yield event.prompt, event.answer
-        elif isinstance(event, e.DiceRolled) and event.prompt and event.faces:
-            yield event.prompt, f"rolled {' '.join(map(str, event.faces))}"
+def _otherwise(round: int | None, path: Path) -> Iterator[Problem]:
+    if round is not None:
+        message = f"the rules have changed since this was played, and {round_called(round)} would now go otherwise"
+        yield Problem(message, str(path), "the record has the game as it was, so its test will show how", warning=True)
 
 
 class _Prep:
     """The script's own text, without its checks, its seed and any earlier record."""
 
-    def __init__(self, scenario: Scenario, log: Log, path: Path, into: Path, standalone: bool) -> None:
-        self.scenario, self.header, self.into, self.standalone = scenario, log.header, into, standalone
-        self.files = {each.name: each for each in log.header.files}
-        self.folders = (Path(log.header.folder), path.parent, into, path.parent / log.header.folder)
+    def __init__(self, scenario: Scenario, header: Header, path: Path, into: Path, standalone: bool) -> None:
+        self.scenario, self.header, self.into, self.standalone = scenario, header, into, standalone
+        self.files = {each.name: each for each in header.files}
+        self.folders = (Path(header.folder), path.parent, into, path.parent / header.folder)
         self.heads = scenario.outline.actor_heads()
         self.warnings: list[Problem] = []
         self.copied: set[str] = set()
 
-    def lines(self, scribe: Scribe) -> Iterator[str]:
-        main, carried = self.header.files[0], list(self._carried(scribe.events))
+    def lines(self, events: Sequence[e.Event]) -> Iterator[str]:
+        main, carried = self.header.files[0], list(self._carried(events))
         if not any(line.keyword == "chase" for line in self.scenario.outline.bundle.main.lines):
             yield f"chase {quoted(self.scenario.title)}"
         joins = [name for name, _ in carried if name and self.scenario.actors[name].joins]

@@ -1,36 +1,39 @@
 """A game at the table, which takes commands going forward.
 
-An answer lets the waiting step go on. Any other command is written into this round's record, and the round is played
-again from its start, with each die where it fell. So a command costs the same however long the game has been, and the
-record is exactly what `chase export` writes.
+It begins where a round opens, from the state alone. An answer lets the waiting step go on. Any other command is
+written into this round's record, and the round is played again from its start, with each die where it fell. So a
+command costs the same however long the game has been.
 """
 
-from collections import ChainMap, Counter
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from chasedsl.engine.frame import Frame, Step
+from chasedsl.engine.frame import Frame, Step, occasions
 from chasedsl.engine.game import Game
 from chasedsl.engine.prompts import Answerer, ChoicePrompt, Open, RollPrompt, Thrown
 from chasedsl.engine.standing.terms import resolver_of
-from chasedsl.engine.steps.rounds import PHASES, advance
+from chasedsl.engine.steps.rounds import PHASES, steps_from
 from chasedsl.engine.tracker import Tracker
 from chasedsl.engine.written import written_throw
 from chasedsl.history import events as e
 from chasedsl.history.commands import Answer, Move, Throw
 from chasedsl.history.header import Header
-from chasedsl.history.state import Slot
+from chasedsl.history.saved import Start, round_opened_by
+from chasedsl.history.state import ON_RECORD, ROUND
 from chasedsl.live.amending import Amendment
 from chasedsl.live.now import Now
+from chasedsl.live.past import Past
+from chasedsl.live.receipts import Receipt
 from chasedsl.live.record import Record
 from chasedsl.prep.pieces import Block, Clause, Written
+from chasedsl.prep.prep import SETUP
 from chasedsl.problems import ChaseError, Place, Problem, fault
 from chasedsl.script.scenario import Scenario
-from chasedsl.script.typed import typed_block, typed_line
-from chasedsl.text import quoted
+from chasedsl.script.typed import typed_block, typed_effect, typed_line
+from chasedsl.text import cited, quoted
 
 
 class Draws(Answerer):
@@ -49,12 +52,6 @@ class Draws(Answerer):
             return None
 
 
-class _Bookmark(Struct, frozen=True):
-    slots: dict[Slot, Any]
-    stack: tuple[Step, ...]
-    events: int
-
-
 class LiveGame(Game):
     """`error` is what the game cannot get past. The GM may still undo, or type a way round it.
 
@@ -62,7 +59,7 @@ class LiveGame(Game):
     """
 
     def __init__(self, script: Scenario, header: Header) -> None:
-        script = replace(script, clauses=ChainMap({}, script.clauses))  # what is typed belongs to this game alone
+        """What is typed is added to the `script`."""
         super().__init__(script, None, carried=header.carried)
         self.seed, self.draws = header.seed or 0, dict[e.PromptId, Written]()
         self.record = Record(script.played)
@@ -72,19 +69,24 @@ class LiveGame(Game):
         frame = self.frame
         frame.record, frame.forgiving, frame.others = self.record, True, (Draws(frame, self.draws),)
         self.error: ChaseError | None = None
-        self.unchanged = self._given = 0
-        self._round_start = _Bookmark({}, tuple(self.stack), 0)
-        self._phases: list[int] = []
-        self._thrown: list[Clause] = []
-        self._last_used: Clause | None = None
+        self._setup, self._given = tuple(self.stack), Counter[int]()
         self.answered: e.PromptId | None = None
         """The roll that the last commands gave dice for, if any."""
+        self.receipts: list[Receipt] = []
+        """What they did besides."""
+        self._lines: list[Receipt] = []
+        self._last_used: Clause | None = None
         self._misfits: list[Problem] = []
-        self._go_on()
+
+    def take_up(self, start: Start, events: list[e.Event]) -> None:
+        """Play on from there, to the first prompt. These `events` have led to it."""
+        self.events, self.unchanged = events, len(events)
+        _read_terms_in_force(self.frame.scenario, start)
+        self._reopen(replace(start, events=len(events)))
 
     def run(self, step: Step) -> None:
         frame, count = self.frame, len(self.events)
-        bookmark = _Bookmark(dict(frame.slots), (step,), count) if step.do is advance else None
+        self._begun.update([step.place.source.name] if step.place else ())
         try:
             frame.run(step)
             self._last_used = frame.used[-1][0] if frame.used else self._last_used
@@ -94,73 +96,98 @@ class LiveGame(Game):
         finally:
             self._misfits += frame.misfits
             self._phases += [count] if step.do in PHASES else []
-        if bookmark and any(isinstance(event, e.RoundStarted) for event in frame.events):
-            self._round_start, self._phases = bookmark, []
+        if opened := next(filter(None, map(round_opened_by, frame.events)), None):
+            self._open(Start(opened, count + len(frame.events), dict(frame.slots)))
+
+    def _open(self, start: Start) -> None:
+        self.start, self._phases, self._begun = start, list[int](), set[str]()
+        self._last_used, self.used = None, set()
 
     def _go_on(self) -> None:
-        self.error, self._thrown, self._misfits = None, [], []
+        self.error, self._thrown, self._misfits = None, list[Clause](), []
         self.failures.clear()
         self.frame.forget()
         try:
+            self._rest()
             self.play()
         except ChaseError as error:
             self.error = error
-        self.now = Now(self, self.events[self._round_start.events :], self._last_used, self._thrown)
+        self.now = Now(self, self.events[self.start.events :], self._last_used, self._thrown)
 
-    def _reopen(self, start: _Bookmark) -> None:
-        self._round_start, self._phases, self.unchanged = start, [], min(self.unchanged, start.events)
-        self.frame.slots, self.frame.asked, self.stack = dict(start.slots), Counter(), list(start.stack)
+    def _reopen(self, start: Start) -> None:
+        self._open(start)
+        frame, self.unchanged = self.frame, min(self.unchanged, start.events)
         del self.events[start.events :]
-        self.tracker = Tracker(self.frame)
+        frame.slots = start.slots | {ON_RECORD: start.slots.get(ROUND)}
+        # The ending counts its rolls on from those of the last round.
+        this_round = takewhile(lambda event: not isinstance(event, e.RoundStarted), reversed(self.events))
+        frame.asked = Counter(each for event in this_round for each in occasions(event))
+        self.stack = list(self._setup) if start.round == SETUP else steps_from(start.round)[::-1]
+        self.tracker = Tracker(frame)
         self._go_on()
 
-    def give(self, moves: Sequence[Move], names: Sequence[str] = (), *, trusted: bool = False) -> None:
-        """Apply the commands of one answer. If this raises, nothing has changed.
+    def waiting(self) -> list[Receipt]:
+        """The lines that have been typed in this round, and that play only after the roll that is under way."""
+        return [each for each in self._lines if each.round == self.now.key and not each.has_begun(self._begun)]
 
-        Commands that are `trusted` have been played before, and say themselves where they belong.
+    def give(
+        self,
+        moves: Sequence[Move],
+        names: Sequence[str] = (),
+        *,
+        trusted: bool = False,
+        check: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Apply the commands of one answer. If this raises, as `check` may afterwards, nothing has changed.
+
+        Commands that are `trusted` say themselves where they belong.
         """
+        now, start, scenario, replaced = self.now, self.start, self.frame.scenario, dict[e.PromptId, Written | None]()
+        before, number = self._block(), self._given[now.key] + 1
+        named = list(zip(moves, names or [f"typed {now.key}.{number}.{n}" for n in range(len(moves))], strict=False))
+        throw = [named.pop()] if len(moves) > 1 and isinstance(moves[-1], Throw) else []
+        amendment = Amendment(now, before, self.seed, named)
         self.answered = None
-        names = names or [f"answer {self._given + 1}.{number}" for number in range(1, len(moves) + 1)]
-        if not (len(moves) > 1 and isinstance(moves[-1], Throw)):
-            self._apply(list(zip(moves, names, strict=True)), trusted)
-        else:
-            asked = self.now.id
-            self._apply(list(zip(moves[:-1], names, strict=False)), trusted)
-            if self.now.id == e.PromptId(asked.round, asked.actor, asked.action or 1, ""):
-                self._apply([(moves[-1], names[-1])], trusted)
-        self._given += 1
-
-    def _apply(self, moves: Sequence[tuple[Move, str]], trusted: bool) -> None:
-        now, start, scenario = self.now, self._round_start, self.frame.scenario
-        before = self.record.get(now.key) or Block("played round", "", Place(scenario.outline.bundle.main.source))
-        amendment = Amendment(now, before, self.seed)
-        for move, name in moves:
-            amendment.add(move, name)
-        past = _Past(self, self.events[start.events :], [at - start.events for at in self._phases], amendment)
-        draws = {id: self.draws.get(id) for id in amendment.draws}
-        self.draws |= amendment.draws
-        self.answered = amendment.answered
         try:
-            for attempt in range(max(map(len, amendment.ways), default=1)):
-                ways = [each[min(attempt, len(each) - 1)] for each in amendment.ways]
-                block = amendment.block
-                for way in ways:
-                    block = way.write(block)
-                self._write(now.key, block, amendment.scenario)
-                self._reopen(start) if amendment.reopens else self._go_on()
-                if trusted or (
-                    past.stands_in(self.events[start.events :]) and all(way.worked(self.now) for way in ways)
-                ):
-                    return None if trusted else past.check(self, [name for _, name in moves], self._misfits)
-            raise fault(
-                "that would change what has already happened", hint='answer this prompt first, or go back with "undo"'
-            )
+            self._apply(amendment, replaced, trusted)
+            if throw and self.now.id == action_roll(now.id):
+                self._apply(Amendment(self.now, self._block(), self.seed, throw), replaced, trusted)
+            check()
         except ChaseError:
-            for id, clause in draws.items():
+            for id, clause in replaced.items():
                 self.draws.update({id: clause}) if clause else self.draws.pop(id)
             self._write(now.key, before, scenario)
             self._reopen(start)
             raise
+        self._given[now.key], self.receipts = number, amendment.receipts
+        self._lines = [*self.waiting(), *(each for each in self.receipts if each.is_line)]
+
+    def _block(self) -> Block:
+        source = self.frame.scenario.outline.bundle.main.source
+        return self.record.get(self.now.key) or Block("played round", "", Place(source))
+
+    def _apply(self, amendment: Amendment, replaced: dict[e.PromptId, Written | None], trusted: bool) -> None:
+        key, start = self.now.key, self.start
+        past = Past(self.events[start.events :], [at - start.events for at in self._phases], self.error, amendment)
+        replaced |= {id: self.draws.get(id) for id in amendment.draws}
+        self.draws |= amendment.draws
+        self.answered = amendment.answered
+        for attempt in range(max(map(len, amendment.ways), default=1)):
+            ways = [each[min(attempt, len(each) - 1)] for each in amendment.ways]
+            block = amendment.block
+            for way in ways:
+                block = way.write(block)
+            self._write(key, block, amendment.scenario)
+            self._reopen(start) if amendment.reopens else self._go_on()
+            if trusted:
+                return
+            events = self.events[start.events :]
+            if past.stands_in(events) and all(way.worked(self.now) for way in ways):
+                past.check(events, self.error, [*self.failures, *self._misfits])
+                return
+        raise fault(
+            "that would change what has already happened", hint='answer this prompt first, or go back with "undo"'
+        )
 
     def _write(self, key: int, block: Block, scenario: Scenario) -> None:
         is_new = scenario is not self.frame.scenario
@@ -181,12 +208,28 @@ class LiveGame(Game):
     def repeat_answers(self) -> None:
         """In a game of log format 1, one answer served a question for the whole round."""
         while isinstance(prompt := self.prompt, ChoicePrompt):
-            events, asked = (*self.events[self._round_start.events :], *self.pending), prompt.id
+            events, asked = (*self.events[self.start.events :], *self.pending), prompt.id
             made = (each for each in events if isinstance(each, e.ChoiceMade) and each.prompt.actor == asked.actor)
             earlier = [each.answer for each in made if each.prompt.purpose == asked.purpose]
             if not (picks := [pick for pick in prompt.picks if pick.label in earlier[-1:]]):
                 return
             self.give([Answer(picks[0].clause)])
+
+
+def action_roll(choice: e.PromptId) -> e.PromptId:
+    """The roll of the action for which this choice is made."""
+    return e.PromptId(choice.round, choice.actor, choice.action or 1, "")
+
+
+def _read_terms_in_force(script: Scenario, start: Start) -> None:
+    """Those that were typed, or that a plugin gave, are not in the script."""
+    entries = (each for (kind, _, _), terms in start.slots.items() if kind == "terms" for each in terms or ())
+    for entry in (each for each in entries if each.clause not in script.clauses):
+        try:
+            script.clauses[entry.clause] = typed_effect(script, entry.words, f"in force {entry.clause}")
+        except ChaseError:
+            message = f"{cited(entry.words)} is in force in this game, and the rules no longer have that word"
+            raise fault(message, hint="put it back into the plugin that had it") from None
 
 
 def _with_draws(frame: Frame, actor: str | None, step: Step, faces: Sequence[Written]) -> None:
@@ -204,69 +247,3 @@ class _InOrder(Answerer):
     def throw(self, prompt: RollPrompt) -> Thrown | None:
         written = next(self.faces, None) if prompt.is_aside else None
         return (written_throw(self.frame, prompt, written), "table") if written else None
-
-
-class _Past:
-    """What a command must leave as it is: finished actions, and dice with all that has come of them."""
-
-    def __init__(self, game: LiveGame, events: Sequence[e.Event], phases: Sequence[int], amendment: Amendment) -> None:
-        self.loosely, self.error, self.rolls = amendment.sets_the_round, str(game.error), _rolls(events)
-        self.reopens = amendment.reopens
-        self.first = len(game.events) - len(events)
-        fixing = (at for at in range(len(events) - 1, -1, -1) if self._fixes(events[at], bool(amendment.ways)))
-        last = next(fixing, None) if amendment.reopens else None
-        self.facts = [] if last is None else [*self._facts(events[: next((at for at in phases if at > last), None)])]
-
-    def _fixes(self, event: e.Event, is_placed: bool) -> bool:
-        """Until its own dice are thrown, an action may be changed for another, with what its option has drawn."""
-        if isinstance(event, e.DiceRolled | e.ChoiceMade) and event.prompt:
-            is_in_turn = bool(event.prompt.action)
-            is_fixed = is_in_turn or (isinstance(event, e.DiceRolled) and not self.loosely)
-            return not event.prompt.purpose or (is_placed and is_fixed)
-        return isinstance(event, e.ActionEnded)
-
-    def _facts(self, events: Sequence[e.Event]) -> Iterator[tuple[object, ...]]:
-        for event in events:
-            if isinstance(event, e.TextSaid) and event.voice != "remark":
-                yield (event.text,)
-            elif isinstance(event, e.TermApplied) and not self.loosely:
-                yield event.actor, event.words
-            elif not (self.loosely and isinstance(event, e.DiceRolled) and event.kind == "other"):
-                yield from facts([event])
-
-    def stands_in(self, events: Sequence[e.Event]) -> bool:
-        return not self.facts or [*self._facts(events)][: len(self.facts)] == self.facts
-
-    def check(self, game: LiveGame, names: Sequence[str], misfits: Sequence[Problem]) -> None:
-        """Refuse what has just been typed, if it is at fault. An error that comes before any new roll is its doing."""
-        found = (each for each in (*game.failures, *misfits) if isinstance(each.place, Place))
-        if mistakes := [each for each in found if each.place.source.name in names]:  # type: ignore[union-attr]
-            raise ChaseError(*dict.fromkeys(mistakes))
-        if (
-            self.reopens
-            and game.error
-            and str(game.error) != self.error
-            and _rolls(game.events[self.first :]) <= self.rolls
-        ):
-            raise game.error
-
-
-def _rolls(events: Sequence[e.Event]) -> int:
-    return sum(isinstance(event, e.DiceRolled) for event in events)
-
-
-def facts(events: Sequence[e.Event]) -> list[tuple[object, ...]]:
-    """What happened, without the words it was told in, or the numbers of those who have left."""
-    found: list[tuple[object, ...]] = []
-    left = set[str | None]()
-    for event in events:
-        left |= {event.actor} if isinstance(event, e.StatusChanged) else set()
-        if isinstance(event, e.DiceRolled):
-            found.append((event.actor, event.purpose, event.score))
-        elif isinstance(event, e.ValueChanged) and event.actor not in left:
-            found.append((event.actor, event.name, event.by))
-        elif isinstance(event, e.ClockTicked):
-            found.append((event.actor, event.name, event.ticks))
-        elif isinstance(event, e.StatusChanged | e.ConditionGained | e.ConditionLost):
-            found.append((event.actor, event.status if isinstance(event, e.StatusChanged) else event.name))
-    return found

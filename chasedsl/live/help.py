@@ -1,69 +1,17 @@
-"""What `help` and `history` show during play."""
+"""What `help` shows during play."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from chasedsl.engine.prompts import OPTION_QUESTION, ChoicePrompt, RollPrompt
-from chasedsl.history.events import DiceRolled
-from chasedsl.live.now import OVER, Now
+from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
+from chasedsl.live.now import Now
 from chasedsl.live.reading import picks_on_offer
-from chasedsl.live.session import Answered, Sitting
 from chasedsl.prep.words import ResultWord, Term
 from chasedsl.script.clauses.vocabulary import CORE
-from chasedsl.text import counted, listed, padded, width
+from chasedsl.text import listed, padded
 from chasedsl.views.page import GAP, Passage, line
 from chasedsl.views.reference import spellings
-
-_WIDEST_COLUMN = 36
-
-
-def history_rows(sitting: Sitting) -> list[tuple[str, str, str, str]]:
-    """Each answer's number, what was asked, what was typed, and what came of it."""
-    rolls = {each.prompt: each for each in sitting.game.events if isinstance(each, DiceRolled)}
-    return [
-        (str(n), asked(each), each.given.typed or "Enter", _came_to(each, rolls.get(each.roll)))
-        for n, each in enumerate(sitting.answers, 1)
-    ]
-
-
-def history_lines(sitting: Sitting) -> Iterator[Passage]:
-    rows = history_rows(sitting)
-    sizes = [min(_WIDEST_COLUMN, max((width(row[column]) for row in rows), default=0)) for column in range(3)]
-    yield GAP
-    for number, prompt, typed, outcome in rows:
-        cells = (number.rjust(sizes[0]), padded(prompt, sizes[1]), padded(typed, sizes[2]))
-        yield line(
-            (f"{cells[0]}  ", "heading"),
-            (f"{cells[1]}  ", "faint"),
-            (f"{cells[2]}  ", "name"),
-            outcome,
-            depth=1,
-            kind="row",
-        )
-    yield line('To correct one: "fix", its number, and the right answer.' if rows else "Nothing has been answered yet.")
-    yield from kept_lines(sitting)
-
-
-def kept_lines(sitting: Sitting) -> Iterator[Passage]:
-    if kept := sum(map(len, sitting.kept.values())):
-        yield line((f"{counted(kept, 'later answer')} will be used when asked for again.", "note"))
-
-
-def asked(answer: Answered) -> str:
-    id = answer.prompt
-    if id == OVER:
-        return "the ending"
-    about = [id.actor or "", "" if id.purpose == OPTION_QUESTION else id.purpose]
-    return ", ".join([f"round {id.round}" if id.round else "setup", *filter(None, about)])
-
-
-def _came_to(answer: Answered, roll: DiceRolled | None) -> str:
-    if roll is None:
-        return ""
-    whose = f"{roll.actor}: " if roll.actor and roll.actor != answer.prompt.actor else ""
-    faces = " ".join(map(str, roll.faces))
-    return whose + " → ".join(dict.fromkeys(filter(None, (faces, roll.result))))
 
 
 def help_lines(now: Now) -> Iterator[Passage]:

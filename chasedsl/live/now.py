@@ -6,14 +6,12 @@ from collections.abc import Sequence
 from chasedsl.engine.game import Game
 from chasedsl.engine.prompts import ChoicePrompt, RollPrompt
 from chasedsl.engine.standing import actions
-from chasedsl.history.events import ActionStarted, Event, PromptId
+from chasedsl.history.events import OVER, ActionStarted, Event, PromptId
 from chasedsl.history.state import ENDED, THIS_ROLL, UNROLLED
 from chasedsl.live.record import Turn
 from chasedsl.prep.actions import is_result
 from chasedsl.prep.pieces import Clause
 from chasedsl.prep.prep import ENDING
-
-OVER = PromptId(0, None, 0, "over")
 
 
 class Now:

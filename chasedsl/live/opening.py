@@ -32,7 +32,8 @@ def resumed(path: Path, local: Sequence[Plugin], *, claim: bool = True) -> tuple
     try:
         if log.header.files and not log.header.live:
             raise fault("this log is from chase run, and its chase is over", str(path), "chase replay shows it")
-        session = as_it_was_played(log, path, local, lambda script, log: Session(script, log.header, journal, log))
+        saved = log.saved()
+        session = Session(*as_it_was_played(log.header, saved, path, local), journal, saved)
     except BaseException:
         journal.close()
         raise

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from chasedsl.engine.prompts import ChoicePrompt, Pick, RollPrompt
-from chasedsl.history.commands import Act, Answer, Declare, GoFirst, Interject, Move, Throw
+from chasedsl.history.commands import Act, Answer, Declare, GoFirst, Interject, Move, Rolled, Throw
 from chasedsl.live.now import Now
 from chasedsl.prep import core_words as core
-from chasedsl.prep.actions import is_dice, is_result
+from chasedsl.prep.actions import chooses, is_dice, is_result
 from chasedsl.prep.pieces import Clause
 from chasedsl.prep.words import Effect, ResultWord, Term, Value
 from chasedsl.problems import ChaseError, fault
@@ -68,7 +68,7 @@ def moves_for(text: str, now: Now) -> list[Move]:
         kind = reader.own_kind(line.head)
         if isinstance(prompt, RollPrompt) and kind == prompt.kind == "check" and names.find(line.head[1:]) == now.actor:
             return [Answer(", ".join(map(spelt, line.clauses)))]
-        return [Interject(text)] if kind else _named_action(line.head, line.clauses, now)
+        return [Interject(text, of_roll=True)] if kind else _named_action(line.head, line.clauses, now)
     if line.keyword in ACTOR_KINDS:
         return [move for head in copies(line.head) for move in _newcomer(replace(line, head=head), now)]
     if line.shape in ("header", "directive", "then"):
@@ -96,15 +96,21 @@ def _with_a_skill(line: Line, now: Now) -> list[Move]:
     return []
 
 
-def moves_to_fix(text: str, old: Sequence[object], now: Now) -> list[Move]:
-    """What takes the place of an old answer. New dice alone leave the rest of it, such as its option, as it was."""
-    new, line = moves_for(text, now), typed_line(_in_full(text, now))
-    clauses = [_read(phrase, now) for phrase in line.clauses] if line.shape == "plain" and now.asks_for_action else []
-    if not clauses or not all(clause and is_result(clause) for clause in clauses):
-        return new
-    if isinstance(now.prompt, ChoicePrompt) and not now.prompt.is_option:
-        return new
-    return [*(move for move in old if isinstance(move, Move) and not isinstance(move, Throw)), *new]
+def moves_to_fix(text: str, old: Sequence[Move], now: Now) -> tuple[list[Move], str]:
+    """What takes the place of an old answer, and what to call it.
+
+    New dice alone leave the rest as it was: its option, and whatever was typed with it.
+    """
+    new, line, prompt = moves_for(text, now), typed_line(_in_full(text, now)), now.prompt
+    clauses = [_read(phrase, now) for phrase in line.clauses] if line.shape == "plain" else []
+    if not clauses or not all(clause and is_dice(clause) for clause in clauses):
+        return new, text
+    if isinstance(prompt, ChoicePrompt) and not prompt.is_option:
+        return new, text
+    dice = Throw | Rolled | Answer if isinstance(prompt, RollPrompt) else Throw
+    rest = [move for move in old if not isinstance(move, dice)]
+    lines = [move.text for move in rest if isinstance(move, Interject) and not move.of_roll]
+    return [*rest, new[-1]], ", ".join([text, *lines])
 
 
 def _in_full(text: str, now: Now) -> str:
@@ -138,9 +144,13 @@ def spelling(now: Now, actor: str) -> str:
 
 def _named_action(head: Phrase, phrases: Sequence[Phrase], now: Now) -> list[Move]:
     actor, prompt = now.frame.scenario.names.actor(head), now.prompt
+    if phrases and actor in now.frame.scenario.cast:
+        staying, phrases = _traits_apart(phrases, actor, now)
+        if staying:
+            return [*staying, *(_named_action(head, phrases, now) if phrases else ())]
     text = ", ".join(_with_number_spelt(actor, phrases, now))
     if isinstance(prompt, RollPrompt) and prompt.is_on_own_line:
-        return [Interject(f"{prompt.kind} {spelt(head)}" + (f": {text}" if text else ""))]
+        return [Interject(f"{prompt.kind} {spelt(head)}" + (f": {text}" if text else ""), of_roll=True)]
     if isinstance(prompt, RollPrompt) and prompt.is_aside and actor == prompt.id.actor:
         words = [reader_for(now.frame.scenario).word_of(phrase) for phrase in phrases]
         if _DICE.fullmatch(text) or (
@@ -152,6 +162,20 @@ def _named_action(head: Phrase, phrases: Sequence[Phrase], now: Now) -> list[Mov
     is_aside = isinstance(now.prompt, ChoicePrompt) and not now.prompt.is_option
     is_aside |= now.is_rerolling and actor == now.actor
     return [*acts] if acts and (is_aside or actor == now.up) else [*acts, GoFirst(actor)]
+
+
+def _traits_apart(phrases: Sequence[Phrase], actor: str, now: Now) -> tuple[list[Move], Sequence[Phrase]]:
+    """A term that is not a roll's is the actor's from now on. With an action, a skill's number is that roll's."""
+    reader, staying, rest = reader_for(now.frame.scenario), list[str](), list[Phrase]()
+    for phrase in phrases:
+        word = reader.word_of(phrase)
+        is_own = isinstance(word, Term) and not isinstance(word, Value) and not word.of_roll and word.can_be_personal
+        clause = _read(phrase, now) if word and is_own and not (word.is_skill and len(phrases) > 1) else None
+        if clause and not _is_line(clause, False):
+            staying.append(f"{clause.text} for {spelling(now, actor)}")
+        else:
+            rest.append(phrase)
+    return [Interject(", ".join(staying))] if staying else [], rest
 
 
 def _with_number_spelt(actor: str, phrases: Sequence[Phrase], now: Now) -> list[str]:
@@ -178,6 +202,9 @@ def _read(phrase: Phrase, now: Now) -> Clause | None:
 
 def _clauses(phrases: Sequence[Phrase], now: Now) -> list[Move]:
     """Sort bare clauses into those for the roll that is asked for, and those that are a line of the round."""
+    staying, phrases = _traits_apart(phrases, now.actor, now) if now.actor else (list[Move](), phrases)
+    if staying:
+        return [*staying, *(_clauses(phrases, now) if phrases else ())]
     prompt, typed = now.prompt, [(phrase, _read(phrase, now)) for phrase in phrases]
     if isinstance(prompt, RollPrompt) and prompt.kind == "check" and now.actor:
         own = [each for each in typed if each[1] and _is_for_this_roll(each[1], now.actor)]
@@ -185,7 +212,7 @@ def _clauses(phrases: Sequence[Phrase], now: Now) -> list[Move]:
             terms = ", ".join(clause.words for _, clause in own if clause)
             others = [phrase for phrase, clause in typed if (phrase, clause) not in own]
             return [
-                Interject(f"on check for {spelling(now, now.actor)}: once, {terms}"),
+                Interject(f"on check for {spelling(now, now.actor)}: once, {terms}", of_roll=True),
                 *(_clauses(others, now) if others else ()),
             ]
     draws = any(clause and (clause.word is core.DRAW or clause.amount) for _, clause in typed)
@@ -199,14 +226,24 @@ def _clauses(phrases: Sequence[Phrase], now: Now) -> list[Move]:
     text = ", ".join(spelt(phrase) for phrase, _ in rest)
     are_dice = all(clause and is_dice(clause) for _, clause in rest)
     if isinstance(prompt, RollPrompt) and are_dice and (prompt.is_aside or "drew" not in keys_of(rest[0][0])):
-        return [Answer(text), *moves]
+        first = rest[0][1]
+        are_faces = first and len(rest) == 1 and first.word in (core.ROLLED, core.DREW) and not first.again
+        return [Rolled(first.value) if first and are_faces else Answer(text), *moves]
     if isinstance(prompt, RollPrompt) and prompt.is_on_own_line:
-        return [Interject(f"{prompt.kind} {spelling(now, now.actor or '')}: {text}"), *moves]
+        return [Interject(f"{prompt.kind} {spelling(now, now.actor or '')}: {text}", of_roll=True), *moves]
     if actor := now.actor if now.asks_for_action else now.up:
-        return [Act(actor, text), *moves]
+        return [*_marked_option(now, [clause for _, clause in rest if clause]), Act(actor, text), *moves]
     wanted = f"the {prompt.roll.says} for {prompt.id.purpose}" if isinstance(prompt, RollPrompt) else ""
     hint = f"first give {wanted}: type its number, or press Enter" if wanted else '"undo" goes back'
     raise fault("no action is waiting for this", rest[0][0][0].place, hint)
+
+
+def _marked_option(now: Now, clauses: Sequence[Clause]) -> list[Move]:
+    """Dice alone take it. It is named, since another may be marked when the answer is given again."""
+    prompt = now.prompt
+    if not (isinstance(prompt, ChoicePrompt) and prompt.is_option) or not any(map(is_result, clauses)):
+        return []
+    return [] if any(map(chooses, clauses)) else [Answer(prompt.picks[prompt.default].clause)]
 
 
 def _is_for_this_roll(clause: Clause, actor: str) -> bool:

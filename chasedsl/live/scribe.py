@@ -1,124 +1,148 @@
-"""A game's record as `played` blocks: what was done, with the dice, and `expect` lines for what came of them."""
+"""A game's record as `played` blocks: what was typed, with the dice and `expect` lines that its events give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from chasedsl.engine.frame import Step
-from chasedsl.engine.game import Game
-from chasedsl.engine.prompts import Answerer, RollPrompt
-from chasedsl.engine.standing.facts import conditions_of
-from chasedsl.engine.standing.terms import resolver_of
 from chasedsl.history import events as e
-from chasedsl.history.header import Carried
-from chasedsl.history.state import TITLES
-from chasedsl.live.game import Draws, LiveGame
+from chasedsl.history.saved import round_opened_by
+from chasedsl.history.state import ROUND, TITLES, VALUE_KINDS, Slot, writes
 from chasedsl.live.record import Turn
+from chasedsl.live.replaying import Stretch
 from chasedsl.prep import core_words as core
-from chasedsl.prep.actions import action_of, happens, is_result
+from chasedsl.prep.actions import Part, action_of, as_reroll, happens, is_result
 from chasedsl.prep.pieces import Action, Added, Aloud, Block, Branch, Clause, Effects, Statement
 from chasedsl.prep.prep import ENDING, SETUP
 from chasedsl.prep.words import Value
-from chasedsl.problems import ChaseError, Place
+from chasedsl.problems import Place
+from chasedsl.script.scenario import Scenario
+from chasedsl.script.typed import typed_dice
 from chasedsl.syntax.lines import spelt
 from chasedsl.text import inert, key, quoted
 
-_TICKS = "ticks: "
+Fact = tuple[str, str]
+"""A kind of slot, and its name."""
 
 
 class _Notes:
-    """What is seen of one round. Draws and expectations are by line, or with None, outside any."""
+    """What the events tell of one round. Dice and expectations are by line, or with None, outside any."""
 
-    def __init__(self, titles: Sequence[str] = ()) -> None:
-        self.titles = titles
+    def __init__(self, round: int, titles: Sequence[str] = ()) -> None:
+        self.round, self.titles = round, titles
         self.turns: list[Turn] = []
         self.begun = Counter[str]()
-        self.lineup: list[str] = []
+        self.rolls: dict[Turn | None, list[e.DiceRolled]] = defaultdict(list)
         self.draws: dict[Turn | None, list[e.DiceRolled]] = defaultdict(list)
         self.checks: list[e.DiceRolled] = []
         self.expected: dict[Turn, list[str]] = {}
 
 
-class _Drawn(Answerer):
-    """Answers nothing, and notes the draws and the checks, whose dice a script lists in order."""
+class Scribe:
+    """`first_changed` is the first round in which the rules now play otherwise."""
 
-    def __init__(self) -> None:
-        self.prompts: dict[e.PromptId | None, RollPrompt] = {}
-
-    def throw(self, prompt: RollPrompt) -> None:
-        self.prompts |= {prompt.id: prompt} if prompt.is_aside else {}
-
-
-class Scribe(Game):
-    """Plays a live game's record once more, from the start, and notes what the record itself does not hold."""
-
-    def __init__(self, live: LiveGame, carried: Sequence[Carried]) -> None:
-        super().__init__(live.frame.scenario, None, carried=carried)
-        frame, self.record, self._given = self.frame, live.record, live.draws
-        self._drawn = _Drawn()
-        frame.script = (self._drawn, *frame.script)
-        frame.record, frame.forgiving, frame.others = live.record, True, (Draws(frame, live.draws),)
-        for block in live.record.values():
-            resolver_of(frame.scenario).learn(block)
-        self.names = {name: spelt(head) for name, head in frame.scenario.outline.actor_heads().items()}
-        self.notes = {SETUP: _Notes()}
-        self._now = self.notes[SETUP]
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.slots = scenario, dict[Slot, Any]()
+        self.names = {name: spelt(head) for name, head in scenario.outline.actor_heads().items()}
+        self.first_changed: int | None = None
+        self._notes = _Notes(SETUP)
         self._turn: Turn | None = None
-        self._changed: dict[str, None] = {}
-        with suppress(ChaseError):
-            self.play()
+        self._changed: dict[str | None, dict[Fact, None]] = defaultdict(dict)
+        """Since the last `expect` about each actor."""
+        self._ever_changed: set[tuple[str | None, str]] = set()
 
-    def run(self, step: Step) -> None:
-        self.frame.run(step)
-        for event in self.frame.events:
+    def lines(self, stretches: Iterable[Stretch]) -> list[str]:
+        rows = [row for stretch in stretches for row in self._lines(stretch)]
+        if not any(row.startswith("  expect ") for row in rows):  # even so, it is a record and a test
+            rows[:0] = [] if rows[1:2] == ["played setup"] else ["", "played setup"]
+            rows[2:2] = ["  expect round 0"] * bool(self.slots.get(ROUND))
+        return rows
+
+    def _lines(self, game: Stretch) -> Iterator[str]:
+        self.game = game
+        if self.first_changed is None and not game.plays_the_same:
+            self.first_changed = self._notes.round
+        # Format 1 tells less of its dice than its game does when it is played again.
+        for event in game.events if game.is_of_format_1 and game.plays_the_same else game.logged:
+            if opened := round_opened_by(event):
+                yield from self._block()
+                self._notes = _Notes(opened, [each.title for each in getattr(event, "places", ()) if each.title])
+            self.slots.update(writes(event, self.slots))
             self._note(event)
+        if game.round is None:
+            yield from self._block(is_last=True)
 
     def _note(self, event: e.Event) -> None:
-        now, chase = self._now, self.chase
+        notes = self._notes
         match event:
-            case e.RoundStarted():
-                self._now = self.notes[event.round] = _Notes([each.title for each in event.places if each.title])
-                self._now.lineup = [*chase.lineup("pursuer"), *chase.lineup("prey")]
-            case e.ChaseEnded():
-                self._now = self.notes[ENDING] = _Notes()
             case e.ActionStarted():
-                self._turn, self._changed = (event.actor, now.begun[event.actor]), {}
-                now.turns.append(self._turn)
-                now.begun[event.actor] += 1
-            case e.DiceRolled() if event.prompt in self._drawn.prompts:
-                (now.checks if event.kind == "check" else now.draws[self._turn]).append(event)
-            case e.ClockTicked() if event.actor in (None, chase.acting):
-                self._changed[_TICKS + event.name] = None
-            case e.ValueChanged() if not event.quiet and event.actor in (None, chase.acting):
-                self._changed[event.name] = None
-            case e.ConditionGained() | e.ConditionLost() if event.actor == chase.acting:
-                self._changed[quoted(event.name)] = None
+                self._turn = (event.actor, notes.begun[event.actor])
+                notes.turns.append(self._turn)
+                notes.begun[event.actor] += 1
+            case e.DiceRolled() if event.prompt:
+                self._note_dice(event)
+            case e.ClockTicked():
+                self._changed[event.actor]["ticks", event.name] = None
+            case e.ValueChanged() if not event.quiet:
+                self._changed[event.actor]["value", event.name] = None
+                self._ever_changed.add((event.actor, event.name))
+            case e.ConditionGained() | e.ConditionLost():
+                self._changed[event.actor]["has", event.name] = None
+            case e.StatusChanged():
+                self._changed[event.actor]["status", ""] = None
             case e.ActionEnded() if self._turn:
-                now.expected[self._turn], self._turn = self._facts(event.actor, list(self._changed)), None
+                notes.expected[self._turn], self._turn = list(self._expectations(event.actor)), None
 
-    def _facts(self, actor: str, names: Sequence[str]) -> list[str]:
-        chase, has = self.chase, [quoted(name) for name in conditions_of(self.frame, actor)]
-        clocks = [name.removeprefix(_TICKS) for name in names if name.startswith(_TICKS)]
-        values = (name for name in names if name[0] != '"' and not name.startswith(_TICKS))
-        facts = [f"{name} {value}" for name in values if (value := chase.value(actor, name)) is not None]
-        facts += [f"ticks of {quoted(name)} = {n}" for name in clocks if (n := chase.ticks(actor, name)) is not None]
-        facts += [f"{'has' if key(name) in map(key, has) else 'lacks'} {name}" for name in names if name[0] == '"']
-        titles = self.frame.slots.get(TITLES) or ()
-        if chase.places > 1 and (title := titles[chase.place(actor)]):
-            facts.append(f"in {quoted(title)}")
-        return facts + [status for status in [chase.status(actor)] if status != "running"]
+    def _note_dice(self, event: e.DiceRolled) -> None:
+        """The dice of a plugin's own kind of line are on that line."""
+        notes, prompt = self._notes, self.game.asked.prompts.get(event.prompt)
+        if event.kind == "action":
+            notes.rolls[self._turn].append(event)
+        elif event.kind == "check":
+            notes.checks.append(event)
+        elif prompt.is_aside if prompt else event.success is None:
+            notes.draws[self._turn].append(event)
 
-    def lines(self) -> Iterator[str]:
-        for number, notes in self.notes.items():
-            block = self.record.get(number) or Block("", "", Place(self.frame.scenario.outline.bundle.main.source))
-            body = [*self._opening(block, notes), *self._turns(block, notes)]
-            body += ["then", *_lines(block.closing)] if block.closing else []
-            body += self._final() if number == ENDING and not self.stack else []
-            if number == SETUP and not any(facts for each in self.notes.values() for facts in each.expected.values()):
-                body += ["expect round 0"] if self.stack and self.chase.round else []
-            if body:
-                header = {SETUP: "played setup", ENDING: "played ending"}.get(number) or f"played round {number}"
-                yield from ("", header + _comment(" / ".join(notes.titles)), *(f"  {row}" for row in body))
+    def _expectations(self, acting: str) -> Iterator[str]:
+        changed, self._changed = self._changed, defaultdict(dict)
+        own = self._facts(acting, [*changed.pop(None, ()), *changed.pop(acting, ())], with_place=True)
+        yield from [f"expect {', '.join(own)}"] * bool(own)
+        for actor, names in changed.items():
+            if actor and (facts := self._facts(actor, list(names))):
+                yield f"expect {self.names[key(actor)]}: {', '.join(facts)}"
+
+    def _facts(self, actor: str, names: Sequence[Fact], *, with_place: bool = False) -> list[str]:
+        slots, titles, status = self.slots, self.slots.get(TITLES) or (), self.slots["status", actor, ""]
+        values = ((name, self._value(actor, name)) for kind, name in names if kind == "value")
+        facts = [f"{name} {value}" for name, value in values if value is not None]
+        for clock in (self.scenario.clocks[key(name)] for kind, name in names if kind == "ticks"):
+            if self.scenario.covers(clock.each, actor) or not clock.each:
+                ticks = slots.get(("ticks", actor if clock.each else None, clock.name)) or 0
+                facts.append(f"ticks of {quoted(clock.name)} = {ticks}")
+        conditions = (name for kind, name in names if kind == "has")
+        facts += [f"{'has' if slots.get(('has', actor, key(name))) else 'lacks'} {quoted(name)}" for name in conditions]
+        place = slots.get(("place", actor, ""))
+        if with_place and len(titles) > 1 and place is not None and titles[place]:
+            facts.append(f"in {quoted(titles[place])}")
+        return facts + [status] * (status != "running")
+
+    def _value(self, actor: str, name: str) -> int | None:
+        """None for one that the rules no longer have, since no `expect` could name it."""
+        found = (self.slots.get((kind, owner, name)) for owner in (actor, None) for kind in VALUE_KINDS[::-1])
+        is_known = name in self.scenario.vocabulary.of_kind(Value)
+        return next((value for value in found if value is not None and is_known), None)
+
+    def _block(self, *, is_last: bool = False) -> Iterator[str]:
+        notes, number = self._notes, self._notes.round
+        block = self.game.record.get(number) or Block("", "", Place(self.scenario.outline.bundle.main.source))
+        body = [*self._opening(block, notes), *self._turns(block, notes)]
+        body += ["then", *_lines(block.closing)] if block.closing else []
+        if is_last and number == ENDING and not self.game.stack:
+            body += self._final()
+        dropped = (each.typed for each in self.game.dropped if each.round == number and each.typed)
+        body += [_comment(f"Typed, but no longer asked for: {each}").strip() for each in dropped]
+        if body:
+            header = {SETUP: "played setup", ENDING: "played ending"}.get(number) or f"played round {number}"
+            yield from ("", header + _comment(" / ".join(notes.titles)), *(f"  {row}" for row in body))
 
     def _opening(self, block: Block, notes: _Notes) -> Iterator[str]:
         yield from ["in this order"] if block.in_order else []
@@ -127,64 +151,72 @@ class Scribe(Game):
         yield from _lines(block.opening)
         for kind, lines in (each for each in block.labelled.items() if each[0] != core.CHECK_LINE.name):
             for line in lines:
-                clauses = self._clauses(line, is_action=False)
+                clauses = [part.text for part in line.parts if self._was_used(part)]
                 yield f"{kind} {self.names[key(line.actor)]}" + (f": {', '.join(clauses)}" if clauses else "")
                 yield from _lines(line.lines)
 
     def _check(self, event: e.DiceRolled) -> str:
-        prompt = self._drawn.prompts[event.prompt]
-        written = self._given.get(prompt.id) or prompt.written
+        prompt = self.game.asked.prompts.get(event.prompt)
+        written = prompt and (self.game.draws.get(prompt.id) or prompt.written)
         said = [f"rolled {' '.join(map(str, event.faces))}"] if event.faces else []
         said += [written.result.text] if written and written.result else []
-        return f"check {self.names[key(event.actor or '')]}: {', '.join(said)}" + _comment(
-            event.purpose.removeprefix("check ")
-        )
+        result = ", ".join(said) or ("success" if event.success else "failure")
+        return f"check {self.names[key(event.actor or '')]}: {result}" + _comment(event.purpose.removeprefix("check "))
 
     def _turns(self, block: Block, notes: _Notes) -> Iterator[str]:
         """In the order in which the sides went, and within a side, in that of its line-up."""
-        cast, written = (
-            self.frame.scenario.cast,
-            [(name, n) for name, lines in block.turns.items() for n in range(len(lines))],
-        )
+        cast = self.scenario.cast
+        written = [(name, n) for name, lines in block.turns.items() for n in range(len(lines))]
         put_off = [turn for turn in block.sequence if turn[1]]
         turns = list(dict.fromkeys([*notes.turns, *put_off, *written]))
         if not block.in_order and turns:
-            first_side, places = cast[turns[0][0]], {name: n for n, name in enumerate(notes.lineup)}
+            first_side, places = cast[turns[0][0]], {name: n for n, name in enumerate(self.game.lineup(notes.round))}
             by_side = sorted(turns, key=lambda turn: (cast[turn[0]] != first_side, places.get(turn[0], 0), turn[1]))
             turns = by_side if [turn for turn in by_side if turn in notes.turns] == notes.turns else turns
         for actor, index in turns:
             lines, draws = block.turns.get(actor, ()), notes.draws[actor, index]
-            line = lines[index] if index < len(lines) else None
-            clauses = [*(self._clauses(line) if line else ()), *([_drew(draws)] if draws else ())]
+            line = lines[index] if index < len(lines) else Action(actor, block.place)
+            clauses = [*self._clauses(line, notes.rolls[actor, index]), *([_drew(draws)] if draws else ())]
             if clauses or (actor, index) in (*notes.turns, *put_off) or len(lines) > 1:
                 yield f"{self.names[key(actor)]}: {', '.join(clauses) or 'acts'}" + _comment(_purposes(draws, actor))
-                yield from _lines(line.lines if line else ())
-                yield from (f"expect {', '.join(facts)}" for facts in [notes.expected.get((actor, index))] if facts)
+                yield from _lines(line.lines)
+                yield from notes.expected.get((actor, index), ())
 
-    def _clauses(self, line: Action, *, is_action: bool = True) -> list[str]:
-        """Without its draws, which are written anew, and a result that was never used."""
+    def _was_used(self, part: Part) -> bool:
+        """Draws are written anew."""
+        if not isinstance(part, Clause):
+            return True
+        used = self.game.used_in.get(self._notes.round, ())
+        return part.word not in (core.DREW, core.ACTS) and (not is_result(part) or (part, 0) in used)
+
+    def _clauses(self, line: Action, rolls: Sequence[e.DiceRolled]) -> list[str]:
+        """What was typed, with the dice that the events have."""
+        parts = [each for each in line.parts if self._was_used(each) and not _were_thrown(each)]
+        for roll in (each for each in rolls if each.faces and each.by != "script"):
+            dice = typed_dice(roll.faces, "", "table")
+            parts.append(as_reroll(dice) if roll.prompt and roll.prompt.nth > 1 else dice)
         takes_in = any(each.word in (core.CHECK, core.MAY) for each in line.effects.clauses)  # what follows it
-        kept = [
-            part
-            for part in sorted(line.parts, key=lambda part: takes_in and happens(part))
-            if not isinstance(part, Clause)
-            or (part.word not in (core.DREW, core.ACTS) and (not is_result(part) or (part, 0) in self.used))
-        ]
-        was_settled = not line.picks_option and not line.passes and action_of(line.actor, line.place, kept).picks_option
-        return [*(part.text for part in kept), *["no option"] * (was_settled and is_action)]
+        parts.sort(key=lambda part: takes_in and happens(part))
+        was_settled = (
+            not line.picks_option and not line.passes and action_of(line.actor, line.place, parts).picks_option
+        )
+        return [*(part.text for part in parts), *["no option"] * was_settled]
 
     def _final(self) -> Iterator[str]:
-        chase = self.chase
-        changes = (event for event in self.events if isinstance(event, e.ValueChanged) and not event.quiet)
-        changed = {(event.actor, event.name) for event in changes}
-        yield f"expect round {chase.round}"
-        for actor in chase.actors():
-            values = self.frame.scenario.vocabulary.of_kind(Value)
-            names = [name for name in values if {(actor, name), (None, name)} & changed]
-            names += [_TICKS + clock.name for clock in chase.scenario.clocks.values()]
-            facts = self._facts(actor, [*names, *map(quoted, conditions_of(self.frame, actor))])
-            facts = [chase.status(actor), *(fact for fact in facts if fact != chase.status(actor))]
-            yield f"expect {self.names[key(actor)]}: {', '.join(facts)}"
+        slots, values = self.slots, self.scenario.vocabulary.of_kind(Value)
+        conditions = defaultdict[str | None, list[Fact]](list)
+        for (kind, actor, _), name in slots.items():
+            conditions[actor] += [(kind, name)] if kind == "has" and name else []
+        yield f"expect round {slots.get(ROUND) or 0}"
+        for actor in (name for name in self.scenario.cast if ("status", name, "") in slots):
+            names = [("value", name) for name in values if {(actor, name), (None, name)} & self._ever_changed]
+            names += [("ticks", clock.name) for clock in self.scenario.clocks.values()]
+            status, facts = slots["status", actor, ""], self._facts(actor, [*names, *conditions[actor]])
+            yield f"expect {self.names[key(actor)]}: {', '.join([status, *(fact for fact in facts if fact != status)])}"
+
+
+def _were_thrown(part: Part) -> bool:
+    return isinstance(part, Clause) and part.word is core.ROLLED and part.origin in ("table", "program")
 
 
 def _drew(draws: Sequence[e.DiceRolled]) -> str:

@@ -63,6 +63,11 @@ def is_approach(part: Part) -> bool:
     return isinstance(part, Clause) and isinstance(part.word, Term) and part.word.approach and not happens(part)
 
 
+def chooses(part: Part) -> bool:
+    """Whether it settles which option an action takes."""
+    return is_approach(part) or (isinstance(part, Clause) and part.word in (core.OPTION, core.PASS))
+
+
 def scope_of(terms: Iterable[Clause], triggers: Iterable[Trigger] = ()) -> Scope:
     by_name: dict[str, list[Clause]] = {}
     for clause in sorted(terms, key=lambda clause: (not clause.who, not (clause.who and clause.who.name))):

@@ -40,6 +40,10 @@ class System:
     """Whether it reads a script's `results`."""
     usual_prey: str = ""
     """A name for the prey of a script that declares none. Without one, a script must."""
+    memory_version: int = 1
+    """A saved game holds what the system has remembered. Raise this when those names, or what they mean, change:
+    an older game is then played again from its start, in place of going on from a memory that would be misread.
+    """
     hooks: type | None = None
     """A class of `@hookspec` methods that the system offers to its variants."""
 

@@ -7,7 +7,8 @@ from itertools import count
 from msgspec.structs import replace
 
 from chasedsl.prep.actions import action_of
-from chasedsl.prep.pieces import Action, Block, Origin
+from chasedsl.prep.core_words import ROLLED
+from chasedsl.prep.pieces import Action, Block, Clause, Origin
 from chasedsl.problems import ChaseError, Place, Problem, Source, in_order
 from chasedsl.script.blocks.actions import read_parts
 from chasedsl.script.blocks.block import BlockReader
@@ -18,6 +19,7 @@ from chasedsl.script.clauses.hints import Hints
 from chasedsl.script.clauses.reader import Reader
 from chasedsl.script.review import dead_ends
 from chasedsl.script.scenario import Scenario
+from chasedsl.syntax.keywords import ACTOR_KINDS
 from chasedsl.syntax.lines import Line
 from chasedsl.syntax.parse import parse, parse_clauses, split_lines
 
@@ -46,9 +48,9 @@ def reader_for(scenario: Scenario) -> Reader:
 
 
 @contextmanager
-def _checked(scenario: Scenario, origin: Origin) -> Iterator[Reader]:
+def _checked(scenario: Scenario) -> Iterator[Reader]:
     reader = reader_for(scenario)
-    reader.origin = origin
+    reader.origin = "table"
     reader.order = scenario.memo.setdefault(_ORDER, count(_AFTER_THE_SCRIPT))
     yield reader
     if problems := reader.problems or list(dead_ends(scenario, reader.mentions)):
@@ -57,15 +59,37 @@ def _checked(scenario: Scenario, origin: Origin) -> Iterator[Reader]:
     scenario.asked.update(lookup for lookup, _, _ in reader.mentions.lookups)
 
 
-def typed_action(scenario: Scenario, actor: str, line: Line, origin: Origin = "table", where: str = "action") -> Action:
-    with _checked(scenario, origin) as reader:
-        return action_of(actor, line.place, read_parts(reader, line.clauses, where, actor), where)
+def typed_action(scenario: Scenario, actor: str, line: Line) -> Action:
+    with _checked(scenario) as reader:
+        return action_of(actor, line.place, read_parts(reader, line.clauses, "action", actor))
+
+
+def typed_dice(faces: Sequence[int], name: str, origin: Origin) -> Clause:
+    text = f"rolled {' '.join(map(str, faces))}"
+    place = Place(Source(name, TYPED, text), length=len(text))
+    return Clause(ROLLED, tuple(faces), place, text, words=text, origin=origin)
+
+
+def typed_effect(scenario: Scenario, words: str, name: str) -> Clause:
+    """One that has been read before, from its own words."""
+    line = typed_line(words, name)
+    with _checked(scenario) as reader:
+        return reader.clause(line.clauses[0], "effects")
 
 
 def typed_block(scenario: Scenario, kind: str, line: Line, *, concerned: bool = False) -> Block:
     """A `played` block of that kind, with this one line."""
-    with _checked(scenario, "table") as reader:
+    with _checked(scenario) as reader:
         return BlockReader(reader, Section(kind, (), line.place, [line]), concerned=concerned).read()
+
+
+def declared_by(line: Line) -> Section:
+    """For a new actor's header, or a line that has a custom trait or `joins`."""
+    if line.keyword not in ACTOR_KINDS:
+        return Section("declared", (), line.place, [line])
+    return Section(
+        "actor", line.head, line.place, [Line("plain", line.place, clauses=line.clauses)] * bool(line.clauses)
+    )
 
 
 def extended(scenario: Scenario, sections: Sequence[Section]) -> Scenario:

@@ -1,6 +1,6 @@
 """A view of the table as lines for a terminal: the panel above a prompt, and everyone's status in full."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chasedsl.history.state import ActorState
 from chasedsl.text import listed, padded, width
@@ -10,8 +10,8 @@ from chasedsl.views.table import Chance, PickView, PromptView, TableView
 from chasedsl.views.wording import bar_rows, dice_of, place_name, purpose_of, sum_of
 
 
-def panel(view: TableView) -> list[Passage]:
-    return [*_standing(view), *_question(view)]
+def panel(view: TableView, waiting: Iterable[Passage] = ()) -> list[Passage]:
+    return [*_standing(view), *waiting, *_question(view)]
 
 
 def label(view: TableView) -> str:

@@ -42,20 +42,24 @@ def seen_by(view: View, events: Sequence[e.Event]) -> Sequence[e.Event]:
 
 
 class Story:
-    """A transcript for a screen that can only be added to. Only the last round is told again at each step."""
+    """A transcript for a screen that can only be added to. Only the rounds that change are told again."""
 
     def __init__(self) -> None:
         self.told: list[Passage] = []
-        self._round_start = (0, 0, Narrator())
+        self._rounds = [(0, 0, Narrator())]
+        """How many events and passages come before each, and a narrator who has told those."""
         self._has_lost_thread = False
 
     def news(self, events: Sequence[e.Event], unchanged: int = 0) -> tuple[bool, list[Passage]]:
         """Whether something has been taken back, and what to show now. The first `unchanged` events are as before."""
-        first, start, narrator = self._round_start if unchanged >= self._round_start[0] else (0, 0, Narrator())
-        last_round = max((n for n in range(first, len(events)) if isinstance(events[n], e.RoundStarted)), default=first)
-        story = list(narrator.tell(events[first:last_round]))
-        self._round_start = (last_round, start + len(story), narrator.copy())
-        story += narrator.tell(events[last_round:])
+        while self._rounds[-1][0] > unchanged:
+            self._rounds.pop()
+        first, start, narrator = self._rounds[-1]
+        story, narrator = list[Passage](), narrator.copy()
+        for at in (n for n in range(first + 1, len(events)) if isinstance(events[n], e.RoundStarted)):
+            story += narrator.tell(events[first:at])
+            self._rounds.append((first := at, start + len(story), narrator.copy()))
+        story += narrator.tell(events[first:])
         if story and story[-1].kind == "action":  # someone else may yet go first
             story.pop()
         same = shared_start(self.told[start:], story)

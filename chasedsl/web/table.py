@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from chasedsl.live.conversation import Conversation
-from chasedsl.live.help import history_rows
+from chasedsl.live.notices import difference_lines, dropped_lines, history_rows, waiting_lines
 from chasedsl.live.opening import resumed
 from chasedsl.live.view import table_view
 from chasedsl.odds import Odds
@@ -90,7 +90,8 @@ class Table:
         self._changed(stamp, table_view(self.session.game))
 
     def _changed(self, stamp: tuple[int, int], view: TableView) -> None:
-        self.stamp, self._view = stamp, view
+        self.stamp, self._view, self._difference = stamp, view, list(difference_lines(self.session))
+        self._difference += dropped_lines(self.session.sitting) if self._difference else ()
         self._seen: dict[str | None, tuple[TableView, Data]] = {}
 
     def is_current(self) -> bool:
@@ -110,8 +111,9 @@ class Table:
         return scene(self._view, game.events, self.conversation.story.told) | {
             "ticket": self._ticket(is_gms=True),
             "history": history_rows(session.sitting),
-            "can_undo": bool(session.done),
-            "can_redo": bool(session.undone),
+            "notices": [*self._difference, *waiting_lines(session.sitting)],
+            "can_undo": bool(session.saved.done),
+            "can_redo": bool(session.saved.undone),
             "problems": list(map(trouble, problems)),
         }
 

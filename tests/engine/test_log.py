@@ -19,7 +19,7 @@ def read(folder, lines):
 
 def test_the_first_line_holds_the_script_but_not_its_folder(lines):
     header = json.loads(lines[0])
-    assert (header["format"], header["version"], header["plugins"][0]["name"]) == ("chasedsl-log", 2, "edge")
+    assert (header["format"], header["version"], header["plugins"][0]["name"]) == ("chasedsl-log", 3, "edge")
     assert header["files"][0]["text"] == (ROOT / "scenarios/junkyard.chase").read_text(encoding="utf-8")
     assert str(ROOT).encode() not in b"".join(lines)
 
@@ -54,7 +54,7 @@ def test_a_lost_line_is_noticed_wherever_it_was(folder, lines):
 
 
 @pytest.mark.parametrize("kept", [0, 15])
-@pytest.mark.parametrize("stored", [False, True], ids=["format 2", "format 1"])
+@pytest.mark.parametrize("stored", [False, True], ids=["format 3", "format 1"])
 def test_a_log_that_ends_in_nul_bytes_opens_like_one_that_is_cut_short(folder, lines, kept, stored):
     lines = (ROOT / "tests/stored/format-1.jsonl").read_bytes().splitlines(keepends=True) if stored else lines
     cut, zeroed = (read(folder, [*lines[:40], lines[40][:kept] + ending]) for ending in (b"", b"\0" * 4096))
@@ -79,8 +79,8 @@ def test_a_stranger_can_draw_the_chase_from_the_log(folder):
 
 
 def test_a_newer_format_is_refused(folder, lines):
-    with pytest.raises(chasedsl.ChaseError, match="has format 3"):
-        read(folder, [lines[0].replace(b'"version":2', b'"version":3,"new":1', 1), *lines[1:]])
+    with pytest.raises(chasedsl.ChaseError, match="has format 4"):
+        read(folder, [lines[0].replace(b'"version":3', b'"version":4,"new":1', 1), *lines[1:]])
 
 
 def test_a_log_as_an_editor_saves_it_reads_the_same(folder, lines):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import chasedsl
 from chasedsl.live.export import exported
-from chasedsl.live.session import replayed
+from chasedsl.live.opening import resumed
 from chasedsl.testing.differences import unmet
 from helpers import DISTANCE, EDGE, SCENARIOS, chance, exactly, load, sit_down, write
 from strategies import evenings, scripts
@@ -40,7 +40,7 @@ def test_whatever_is_typed_it_resumes_and_exports(tmp_path_factory, script, answ
     game = sit_down(scenario, path, answers + [""] * 60 * to_the_end, seed).game
     log = chasedsl.read_log(path)
     assert outcome(chasedsl.fold(log.events)) == outcome(chasedsl.State(game.frame.slots))
-    assert replayed(scenario, log, path).game.now.id == game.now.id
+    assert resumed(path, [], claim=False)[0].game.now.id == game.now.id
     text = exported(log, path).text
     if game.error:
         assert unmet(chasedsl.loads(text))
@@ -98,7 +98,7 @@ def test_hostile_text_survives(chase):
     assert chase("play", script, "--log", "a.jsonl", typed=f'"{words}", gain "{words}", success\n\n').err == ""
     text, events = chase("export", "a.jsonl").out, chasedsl.read_log("a.jsonl").events
     assert_plays_the_same(text, events)
-    assert text.count(words) == 4
+    assert text.count(words) == 5
 
 
 HOUSE = 'rule "Hard going"\n  on success: lose ground 1\n'

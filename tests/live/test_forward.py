@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import chasedsl
 from chasedsl.history.commands import Answer, Given
-from chasedsl.live.game import facts
+from chasedsl.live.past import facts
 from chasedsl.live.view import table_view
 from chasedsl.views.table import TableView
 from evening import actors, last_panel, story
@@ -152,10 +152,10 @@ def test_a_fix_that_changes_nothing_keeps_everything(tmp_path_factory, script, n
     path = tmp_path_factory.getbasetemp() / "fixed.jsonl"
     lines = ['note "x"', "", 'note "x"', "", 'note "x"', "", "", "", ""]
     before = sit_down(load(script), path, lines)
-    notes = [n for n, each in enumerate(before.sitting.answers, 1) if each.given.typed]
+    notes = [n for n, each in enumerate(before.sitting.answers, 1) if each.typed]
     after = sit_down(load(script), path, [*lines, f'fix {notes[number % len(notes)]} note "y"'])
     assert (facts(after.game.events), after.game.now.id) == (facts(before.game.events), before.game.now.id)
-    assert 'note "y"' in [each.given.typed for each in after.sitting.answers]
+    assert 'note "y"' in [each.typed for each in after.sitting.answers]
 
 
 def test_status_shows_everyone_in_full(play, text_snapshot):

@@ -74,10 +74,10 @@ def test_undo_and_redo_go_any_number_of_steps_and_give_no_second_try(play):
         ('say "oops', "no closing quote"),
     ],
 )
-def test_a_mistake_gets_its_message_and_changes_nothing(play, typed, saying):
+def test_a_mistake_gets_its_message_and_changes_nothing(play, chase, typed, saying):
     play(PARTY, "success")
     before = Path("a.jsonl").read_bytes()
-    done = play(PARTY, "success", typed, mistakes=True)
+    done = chase("play", "--resume", "a.jsonl", typed=f"{typed}\n")
     assert saying in done.err
     assert "Bryn is up" in last_panel(done)
     assert Path("a.jsonl").read_bytes() == before
@@ -118,7 +118,10 @@ def test_the_limit_and_the_way_out_can_change_in_mid_round(play):
 
 def test_what_cannot_show_yet_is_acknowledged(play):
     script = DISTANCE + 'setup\nmoderate complications "T"\ntable "T"\n1-4: "Mud"'
-    assert "Noted." in play(script, "agility, 99", 'gain "Winded"').out
+    out = play(script, "agility, 99", 'gain "Winded"', "status").out
+    assert 'Pending: gain "Winded" for Ash, until it is lost.' in out
+    assert out.count('Waiting for this roll: gain "Winded" for Ash') == 2
+    assert "Waiting" not in play(script, "agility, 99", 'gain "Winded"', "1").out.rpartition("── Round")[2]
 
 
 def test_an_on_line_typed_in_mid_round_counts_from_then(play):

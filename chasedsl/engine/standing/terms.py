@@ -180,7 +180,9 @@ def apply_term(frame: Frame, actor: str | None, clause: Clause) -> None:
     age: Literal["coming", "fresh", "old"] = "coming" if when == "next round" else "old" if is_wider else "fresh"
     is_local = actor is None and not for_all and frame.here not in (None, AT_THE_TABLE)
     cause = frame.cause or (f"line {clause.place.line}" if clause.origin == "script" else "the GM's call")
-    entry = Applied(clause.place.id, word.name, rounds, age, cause, common=is_local, secret=frame.secret)
+    entry = Applied(
+        clause.place.id, word.name, rounds, age, cause, common=is_local, secret=frame.secret, words=clause.words
+    )
     value = clause.value if isinstance(clause.value, int | str) else None
     entry = replace(entry, value=clause.value) if frame.scenario.clauses[entry.clause].amount else entry
     for owner in places.among(frame, frame.running(), frame.here) if is_local else (actor,):
@@ -213,7 +215,7 @@ def time_condition(frame: Frame, actor: str, name: str, clause: Clause | None) -
     if clause and clause.rounds:
         longest = max((entry.rounds for entry in entries if entry.name == timer), default=0)
         if longest or not frame.chase.has(actor, name):  # one that is already there for good stays for good
-            entry = Applied(clause.place.id, timer, max(longest, clause.rounds), "old", frame.cause)
+            entry = Applied(clause.place.id, timer, max(longest, clause.rounds), "old", frame.cause, words=clause.words)
             frame.emit(TermsChanged(actor, (*others, entry)))
     elif others != entries:
         frame.emit(TermsChanged(actor, others))

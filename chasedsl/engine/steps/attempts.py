@@ -8,13 +8,13 @@ from random import Random
 
 from chasedsl.engine.branching import Brancher, ByChance
 from chasedsl.engine.frame import Frame, Step
-from chasedsl.engine.prompts import OPTION_QUESTION, Answerer, ChoicePrompt, Pick, RollPrompt
+from chasedsl.engine.prompts import Answerer, ChoicePrompt, Pick, RollPrompt
 from chasedsl.engine.standing import actions
 from chasedsl.engine.standing.facts import is_among
 from chasedsl.engine.standing.terms import apply_term, held, resolver_of, roll_terms, spend_roll_terms
 from chasedsl.engine.standing.values import nearest
 from chasedsl.engine.steps import amounts, checks, moments, offers, rolls
-from chasedsl.history.events import ActionEnded, ActionStarted, Applied, DiceRolled, OptionTaken
+from chasedsl.history.events import OPTION_QUESTION, ActionEnded, ActionStarted, Applied, DiceRolled, OptionTaken
 from chasedsl.history.state import PLAN, ROLLING, SPARE_FACES, UNROLLED, WAVERING, Slot
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import is_gain

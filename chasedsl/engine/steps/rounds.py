@@ -23,8 +23,11 @@ def begin(frame: Frame, actor: None, carried: tuple[Carried, ...]) -> None:
         tuple(scenario.rules.system.fates(scenario).items()),
         bool(scenario.setting("public enemy rolls")),
     )
+    memory = scenario.rules.system.memory_version
     frame.emit(
-        ChaseStarted(scenario.title, system, tuple(variants), fates, scenario.players, open_rolls, seen_by="all")
+        ChaseStarted(
+            scenario.title, system, tuple(variants), fates, scenario.players, open_rolls, memory, seen_by="all"
+        )
     )
     starters = [name for name in scenario.cast if not scenario.actors[name].joins]
     for name in starters:
@@ -66,8 +69,12 @@ def advance(frame: Frame, actor: None) -> None:
     frame.emit(RoundStarted(number, tuple(spots), number in frame.record, seen_by="all"))
     for name in frame.scenario.cast if where or was_split else ():
         frame.emit(ActorMoved(name, where.get(name), seen_by="all"))
-    frame.queue(Step(_open))
-    frame.queue(Step(advance))
+    frame.queued += steps_from(number)
+
+
+def steps_from(round: int) -> list[Step]:
+    """All that is left of a chase once this round, or the ending, has begun. So a saved game needs only its state."""
+    return [Step(_play_ending)] if round == ENDING else [Step(_open), Step(advance)]
 
 
 def _run_out_of_time(frame: Frame, actor: None, rounds: int, fate: str | None) -> None:
@@ -191,7 +198,11 @@ def _ending(frame: Frame, actor: None) -> None:
     scenario = frame.scenario
     lasts = scenario.setting("round lasts")
     frame.emit(ChaseEnded(f"{lasts} each" if lasts else scenario.rules.system.elapsed(frame.chase), seen_by="all"))
-    blocks = _with_record([scenario.ending], frame.record.get(ENDING))
+    frame.queued += steps_from(ENDING)
+
+
+def _play_ending(frame: Frame, actor: None) -> None:
+    blocks = _with_record([frame.scenario.ending], frame.record.get(ENDING))
     _offer_draws(frame, blocks)
     for here, block in blocks:
         play_lines(frame, None, block.opening, here)
