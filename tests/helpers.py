@@ -9,6 +9,7 @@ import chasedsl
 from chasedsl.engine.play import header_of
 from chasedsl.live.conversation import Conversation
 from chasedsl.live.journal import Journal
+from chasedsl.live.opening import resumed
 from chasedsl.live.session import Session
 from chasedsl.problems import Source
 from chasedsl.script.load import examine, local_plugins
@@ -91,5 +92,13 @@ def sit_down(scenario, path, lines, seed=1, each_prompt=lambda session: None):
     header = header_of(scenario, seed, (), live=True)
     with closing(Journal.create(Path(path), header, force=True)) as journal:
         session = Session(scenario, header, journal)
-        Conversation(session, Typist(session, lines, each_prompt)).play(stop_unsaved=True)
+        return type_at(session, lines, each_prompt)
+
+
+def type_at(session, lines, each_prompt=lambda session: None):
+    Conversation(session, Typist(session, lines, each_prompt)).play(stop_unsaved=True)
     return session
+
+
+def resume(path, plugins=()):
+    return resumed(Path(path), local_plugins(plugins), claim=False)[0]

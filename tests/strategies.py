@@ -276,6 +276,14 @@ IMPROVISED = [
     *('on would fail: may "Again?", reroll', "shared custom trait heat", "heat +1d2", "check Ash: failure"),
     *("no dash", "smash 1d3", "caution 1", "2 damage", "3", 'go to "L5"', "out of sight", "dc 9 athletics"),
     *(*NAMES, *NAMES, "Ash: pass", "Zoë: failure", "wits + stealth", "contest Ash: 1 success", "speed +9"),
+    *("fix 1 rolled 1", "fix 4 success", "fix 2 1", 'fix 5 note "y"', 'note "x"', "undo 3", "smash 1d6 for Ash"),
+    *(
+        'rolled 3, gain "Limping"',
+        "speed 20",
+        "Ash: mov 10",
+        "bonus +1 for Ash from now on",
+        'great "Wind" lasting 3 rounds',
+    ),
     *("2 lethal", "caught for prey", "Ash: 1, success", "Old Tom: rolled 2", "extra action for Ash", "1 success"),
 ]
 """What a GM might type, whether or not it fits the game or the moment."""

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from chasedsl.history import events as e
 from chasedsl.history.commands import ANY_PROMPT, Act, Declare, Given, GoFirst, Interject, Move, Redo, Rewound, Undo
-from chasedsl.history.format2 import of_format_1
 from chasedsl.history.header import Header
 from chasedsl.prep.prep import ENDING
 from chasedsl.syntax.parse import split_lines
@@ -70,7 +69,7 @@ class Migration:
     def finished(
         self, header: Header, lines: Sequence[Any], answers: Sequence[Any]
     ) -> tuple[Header, list[e.Event], list[Given]]:
-        events = list(_with_prompts([of_format_1(event) for line in lines for event in line]))
+        events = list(_with_prompts([event for line in lines for event in line]))
         # A soft line break in a script was white space.
         files = tuple(replace(each, text=_one_line_each(each.text)) for each in header.files)
         return replace(header, files=files, routes=dict(_contested_routes(events))), events, _Steps().of(answers)
@@ -86,6 +85,7 @@ def _events(old: dict[str, Any]) -> Iterator[dict[str, Any]]:
         old["seen_by"] = "all"
     if kind == "chase_started":
         old["rules"], _, variants = old["rules"].partition(" with ")
+        old["memory"] = 0  # no system can go on from what it remembers, so the game is played again from its start
         old["variants"] = variants.split(", ") if variants else []
     elif kind == "round_started":
         old.pop("block", None)

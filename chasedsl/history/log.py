@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from chasedsl.about import is_script
 from chasedsl.history.commands import Answered, Given, Kept, Rewound
 from chasedsl.history.events import AnyEvent, Entry, Event, RoundStarted
 from chasedsl.history.header import FORMAT, VERSION, Header
-from chasedsl.history.saved import Change, Saved, Splice, Step
+from chasedsl.history.saved import Change, Saved, Splice, Step, lines_of
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault, file_fault
 from chasedsl.saving import write_file
 from chasedsl.text import inert_json, shell_word
@@ -37,11 +36,6 @@ class Log(msgspec.Struct, frozen=True):
     def given(self) -> list[Given]:
         return [step.given for step in self.steps]
 
-    def saved(self) -> Saved:
-        saved = Saved(self.steps)
-        saved.events += () if self.steps else self.events
-        return saved
-
     def until(self, last_round: int) -> "Log":
         later = (
             n for n, event in enumerate(self.events) if isinstance(event, RoundStarted) and event.round > last_round
@@ -55,12 +49,10 @@ def encoded(entries: Iterable[Entry], first: int = 1) -> bytes:
 
 
 def in_one_piece(log: Log) -> bytes:
-    saved, rest = Saved(), list[Entry](() if log.steps else log.events)
-    for step in log.steps:
-        rest += saved.lines_for(step)
-        saved.take(step)
-    header = replace(log.header, version=VERSION, lines=0 if log.steps else len(rest))
-    return encoded((replace(header, began_as=1) if log.header.version == 1 else header, *rest))
+    """The steps of an older format stay as they are. Only a game that goes on can be brought up to this one."""
+    rest, old = lines_of(log.steps) or log.events, log.header
+    header = replace(old, version=max(2, old.version), began_as=1 if old.version == 1 else old.began_as)
+    return encoded((replace(header, lines=len(rest)), *rest))
 
 
 def write_log(log: Log, path: str | os.PathLike[str], *, force: bool = False) -> None:
@@ -93,8 +85,8 @@ class _Reader:
             AnyEvent | Rewound | Given | Answered | Kept | Header
         ).decode
         self.format1: Any = None
-        self.older: list[tuple[Any, Splice[Any]]] | None = None
-        """The steps so far, while the log has an older format."""
+        self.anew: list[Any] = []
+        """A later header, and the lines so far in which it has the whole game again."""
 
     @property
     def place(self) -> Place:
@@ -115,17 +107,14 @@ class _Reader:
             elif (entry := self._entry(text, count)) is None:
                 is_cut = True
                 break
-            elif isinstance(entry, Header):  # a game that began in an older format goes on in this one
-                self._go_on_as(entry)
-            elif not self._completes(step, entry):
+            elif not (self._goes_on(entry) if self.anew or isinstance(entry, Header) else self._completes(step, entry)):
                 continue
             whole_length, whole_count = length, count
         if self.header is None:
             raise fault("this log is empty", self.place)
         self._leave_format_1()
-        self._leave_format_2()
         self._take_loose()
-        is_cut = is_cut or bool(step) or whole_count <= self.header.lines
+        is_cut = is_cut or bool(step or self.anew) or whole_count <= self.header.lines
         hint = "everything before it is read"
         warnings = (Problem("the log is cut short in its last line", self.place, hint, warning=True),) if is_cut else ()
         steps = tuple(self.steps) if self.header.live else ()
@@ -183,14 +172,11 @@ class _Reader:
         events = Splice(
             rewound.keep, tuple(each for each in outcome if not isinstance(each, Rewound | Answered | Kept))
         )
-        if self.older is not None:
-            self.older.append((given, events))
-            events.apply(saved.events)
-            return
         answers = Splice(rewound.answers, tuple(each for each in outcome if isinstance(each, Answered)))
         self.steps.append(Step(given, Change(events, answers, Splice(len(saved.kept) - kept.used, kept.answers[::-1]))))
         try:
-            saved.take(self.steps[-1])
+            # An older format's undo has nothing to go back to, until its answers have been worked out.
+            saved.take(self.steps[-1]) if self.header and self.header.version == VERSION else events.apply(saved.events)
         except LookupError:
             raise _never_was(self.place) from None
 
@@ -217,47 +203,40 @@ class _Reader:
         raise fault("this is not a chase log", self.place, hint)
 
     def _by_version(self, header: Header) -> Header:
-        self.older = [] if header.version < VERSION else None
         if header.version < 2:
             from chasedsl.history.format1 import Migration
 
             self.format1 = Migration()
         return header
 
-    def _go_on_as(self, later: Header) -> None:
-        """From format 3 on, the script is stored as it is to be read, so nothing need know how the game began."""
+    def _goes_on(self, entry: Any) -> bool:
+        """In a newer format. Format 2 went on from where format 1 stopped, and format 3 has the whole game again."""
         assert self.header
+        self.anew.append(entry)
+        later, step = self.anew[0], list[Any]()
+        if len(self.anew) <= later.lines:
+            return False
         if later.version < 3:
             self.header = replace(self.header, version=later.version, began_as=self.header.version)
-            return
-        self._leave_format_2()
-        self.header = replace(self.header, version=later.version, began_as=0, files=later.files or self.header.files)
+        else:
+            self.header, self.saved, self.steps, self.loose = replace(later, lines=0), Saved(), [], []
+        for each in self.anew[1:]:
+            self._completes(step, each)
+        self.anew = []
+        return True
 
     def _leave_format_1(self) -> None:
-        if self.format1 and self.older is not None:
+        if self.format1:
             self._take_loose()
-            answers = [given for given, _ in self.older if not isinstance(given, Given)]
-            with self._migrating():
-                self.header, self.saved.events, given = self.format1.finished(self.header, self.saved.events, answers)
-            self.older[:] = [*((each, Splice(0)) for each in given), (Given(()), Splice(0, tuple(self.saved.events)))]
-            self.format1 = None
-
-    def _leave_format_2(self) -> None:
-        if self.older is not None:
-            from chasedsl.history.format2 import Migration
-
-            self._take_loose()
-            migration = Migration()
-            with self._migrating():
-                self.steps = migration.of(self.older)
-            self.saved, self.older = migration.saved, None
-
-    @contextmanager
-    def _migrating(self) -> Iterator[None]:
-        try:
-            yield
-        except (LookupError, ChaseError):
-            raise fault("the answers in this log are damaged", str(self.path)) from None
+            answers = [step.given for step in self.steps if not isinstance(step.given, Given)]
+            try:
+                self.header, events, given = self.format1.finished(self.header, self.saved.events, answers)
+            except LookupError:
+                raise fault("the answers in this log are damaged", str(self.path)) from None
+            self.format1, self.saved, self.steps = None, Saved(), []
+            for each in given:
+                self._take(each, [])
+            self._take(Given(()), events)
 
 
 def _never_was(place: Place) -> ChaseError:

@@ -110,19 +110,19 @@ class Saved:
     def take(self, step: Step) -> None:
         commands, change = step.given.commands, step.change
         if commands and not step.given.is_undo_or_redo:
-            self.done.append(Step(step.given, self._apply(change)))
+            self.done.append(Step(step.given, self.apply(change)))
             self.undone.clear()
             return
         for command in commands:
             taken, to = (self.done, self.undone) if isinstance(command, Undo) else (self.undone, self.done)
             last = taken.pop()
-            to.append(Step(last.given, self._apply(last.change)))
+            to.append(Step(last.given, self.apply(last.change)))
             change = to[-1].change.then(change)
-        back = self._apply(change)
+        back = self.apply(change)
         for steps in filter(None, (self.done, self.undone)):
             steps[-1] = Step(steps[-1].given, back.then(steps[-1].change))
 
-    def _apply(self, change: Change) -> Change:
+    def apply(self, change: Change) -> Change:
         while len(self._starts) > 1 and self._starts[-1].events >= change.events.keep:
             self._starts.pop()
         return Change(
@@ -151,6 +151,14 @@ class Saved:
             outcome.append(Kept(len(self.kept) - kept.keep, kept.items[::-1]))
         outcome += (*answers.items, *events.items)
         return [replace(step.given, lines=len(outcome)), *outcome]
+
+
+def lines_of(steps: Iterable[Step]) -> list[e.Entry]:
+    saved, lines = Saved(), list[e.Entry]()
+    for step in steps:
+        lines += saved.lines_for(step)
+        saved.apply(step.change)
+    return lines
 
 
 def round_opened_by(event: e.Event) -> int | None:

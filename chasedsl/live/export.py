@@ -12,11 +12,12 @@ from chasedsl.engine.steps.carry import CARRIED
 from chasedsl.history import events as e
 from chasedsl.history.header import Header
 from chasedsl.history.log import Log
-from chasedsl.live.migration import as_it_was_played
+from chasedsl.history.saved import Saved
+from chasedsl.live.migration import game_in
 from chasedsl.live.notices import round_called
 from chasedsl.live.replaying import replayed
 from chasedsl.live.scribe import Scribe
-from chasedsl.live.scripts import Scripts, declarations
+from chasedsl.live.scripts import declarations
 from chasedsl.live.sitting import starts_of
 from chasedsl.prep import core_words as core
 from chasedsl.prep.words import BlockKind
@@ -42,9 +43,8 @@ def exported(
     log: Log, path: Path, local: Sequence[Plugin] = (), *, into: Path = Path(), standalone: bool = False
 ) -> Export:
     """`into` is the folder that the script is for, from which its `include` lines must lead to their files."""
-    saved = log.saved()
-    script, header = as_it_was_played(log.header, saved, path, local)
-    scripts = Scripts(script)
+    game = game_in(log, path, local)
+    scripts, header, saved = game.scripts, game.header, Saved(game.steps)
     script = scripts.having(declarations(saved.answers))
     scribe, prep = Scribe(script), _Prep(script, header, path, into, standalone)
     record = scribe.lines(replayed(scripts, header, saved, starts_of(saved, script)))

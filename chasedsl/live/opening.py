@@ -6,7 +6,7 @@ from pathlib import Path
 from chasedsl.engine.play import header_of, new_seed
 from chasedsl.history.header import Carried
 from chasedsl.live.journal import Journal
-from chasedsl.live.migration import as_it_was_played
+from chasedsl.live.migration import game_in
 from chasedsl.live.session import Session
 from chasedsl.problems import Problem, fault
 from chasedsl.rules.plugins import Plugin
@@ -32,8 +32,8 @@ def resumed(path: Path, local: Sequence[Plugin], *, claim: bool = True) -> tuple
     try:
         if log.header.files and not log.header.live:
             raise fault("this log is from chase run, and its chase is over", str(path), "chase replay shows it")
-        saved = log.saved()
-        session = Session(*as_it_was_played(log.header, saved, path, local), journal, saved)
+        game = game_in(log, path, local)
+        session = Session(game.scripts.plain, game.header, journal, game.steps)
     except BaseException:
         journal.close()
         raise

@@ -22,6 +22,8 @@ from chasedsl.prep.pieces import Clause
 from chasedsl.problems import ChaseError, fault
 from chasedsl.script.scenario import Scenario
 
+ROUND_IS_OVER = "that round is over"
+
 
 class _Asked(Answerer):
     """Answers nothing, and notes the rolls that are asked for."""
@@ -34,16 +36,29 @@ class _Asked(Answerer):
 
 
 class Stretch(LiveGame):
-    """One round, or with None as its `round`, all that follow. `logged` are its events as they were saved."""
+    """From a start to the `following` one, or else all the way. `logged` are its events as they were saved."""
 
-    def __init__(self, script: Scenario, header: Header, logged: Sequence[e.Event], round: int | None) -> None:
+    def __init__(
+        self, script: Scenario, header: Header, events: list[e.Event], start: Start, following: Start | None
+    ) -> None:
         super().__init__(script, header)
-        self.logged, self.round, self.asked, self.starts = logged, round, _Asked(), dict[int, Start]()
+        self.opening = events[opening_of(events, start) : start.events]
+        self.logged = events[start.events : following.events if following else None]
+        self.round, self.asked, self.starts = start.round if following else None, _Asked(), dict[int, Start]()
         self.frame.script = (self.asked, *self.frame.script)
         self.is_of_format_1 = header.version == 1
         self.used_in: dict[int, set[tuple[Clause, int]]] = {}
         self.dropped: list[Answered] = []
-        self.plays_the_same = True
+        self.take_up(start, list(self.opening))
+
+    @property
+    def played(self) -> list[e.Event]:
+        return self.events[len(self.opening) :]
+
+    @property
+    def plays_the_same(self) -> bool:
+        old, new = facts(self.logged), facts(self.played)
+        return not self.dropped and old == (new[: len(old)] if self.round is None else new)
 
     def run(self, step: Step) -> None:
         super().run(step)
@@ -57,7 +72,7 @@ class Stretch(LiveGame):
 
     def give(self, *args: Any, **options: Any) -> None:
         if self.is_done:
-            raise fault("that round is over")
+            raise fault(ROUND_IS_OVER)
         super().give(*args, **options)
 
     def lineup(self, round: int) -> list[str]:
@@ -75,17 +90,12 @@ def replayed(scripts: Scripts, header: Header, saved: Saved, starts: Sequence[St
     script = scripts.having(declared)
     for start, following in zip_longest(starts, starts[1:]):
         answers = saved.answers if len(starts) == 1 else by_round[start.round]
-        opening = saved.events[opening_of(saved.events, start) : start.events]
-        logged = saved.events[start.events : following.events if following else None]
-        game = Stretch(script, header, logged, start.round if following else None)
-        game.take_up(start, list(opening))
-        sitting = Sitting(game)
-        sitting.give_again(answers, opening + logged)
+        game = Stretch(script, header, saved.events, start, following)
+        sitting, events = Sitting(game), game.opening + game.logged
+        sitting.give_again(answers, events)
         game.dropped = [answer for answer, _ in sitting.dropped]
-        _play_on(game, sitting, dict(_answers_in(opening + logged)), to_the_end=bool(following) or not header.live)
+        _play_on(game, sitting, dict(_answers_in(events)), to_the_end=bool(following) or not header.live)
         game.dropped += sitting.kept[::-1]
-        old, new = facts(logged), facts(game.events[len(opening) :])
-        game.plays_the_same = not game.dropped and old == (new if following else new[: len(old)])
         yield game
         if new_lines := declarations(answers):
             script = scripts.having(declared := declared + new_lines)

@@ -29,8 +29,7 @@ class _Notes:
 
     def __init__(self, round: int, titles: Sequence[str] = ()) -> None:
         self.round, self.titles = round, titles
-        self.turns: list[Turn] = []
-        self.begun = Counter[str]()
+        self.turns: dict[Turn, None] = {}
         self.rolls: dict[Turn | None, list[e.DiceRolled]] = defaultdict(list)
         self.draws: dict[Turn | None, list[e.DiceRolled]] = defaultdict(list)
         self.checks: list[e.DiceRolled] = []
@@ -62,7 +61,9 @@ class Scribe:
         if self.first_changed is None and not game.plays_the_same:
             self.first_changed = self._notes.round
         # Format 1 tells less of its dice than its game does when it is played again.
-        for event in game.events if game.is_of_format_1 and game.plays_the_same else game.logged:
+        events = game.events if game.is_of_format_1 and game.plays_the_same else game.logged
+        self._begun = _lines_of_actions(events, game.played)
+        for event in events:
             if opened := round_opened_by(event):
                 yield from self._block()
                 self._notes = _Notes(opened, [each.title for each in getattr(event, "places", ()) if each.title])
@@ -75,9 +76,8 @@ class Scribe:
         notes = self._notes
         match event:
             case e.ActionStarted():
-                self._turn = (event.actor, notes.begun[event.actor])
-                notes.turns.append(self._turn)
-                notes.begun[event.actor] += 1
+                *waits, self._turn = next(self._begun)
+                notes.turns |= dict.fromkeys((*waits, self._turn))
             case e.DiceRolled() if event.prompt:
                 self._note_dice(event)
             case e.ClockTicked():
@@ -172,12 +172,12 @@ class Scribe:
         if not block.in_order and turns:
             first_side, places = cast[turns[0][0]], {name: n for n, name in enumerate(self.game.lineup(notes.round))}
             by_side = sorted(turns, key=lambda turn: (cast[turn[0]] != first_side, places.get(turn[0], 0), turn[1]))
-            turns = by_side if [turn for turn in by_side if turn in notes.turns] == notes.turns else turns
+            turns = by_side if [turn for turn in by_side if turn in notes.turns] == [*notes.turns] else turns
         for actor, index in turns:
             lines, draws = block.turns.get(actor, ()), notes.draws[actor, index]
             line = lines[index] if index < len(lines) else Action(actor, block.place)
             clauses = [*self._clauses(line, notes.rolls[actor, index]), *([_drew(draws)] if draws else ())]
-            if clauses or (actor, index) in (*notes.turns, *put_off) or len(lines) > 1:
+            if clauses or (actor, index) in notes.turns or (actor, index) in put_off or len(lines) > 1:
                 yield f"{self.names[key(actor)]}: {', '.join(clauses) or 'acts'}" + _comment(_purposes(draws, actor))
                 yield from _lines(line.lines)
                 yield from notes.expected.get((actor, index), ())
@@ -213,6 +213,28 @@ class Scribe:
             names += [("ticks", clock.name) for clock in self.scenario.clocks.values()]
             status, facts = slots["status", actor, ""], self._facts(actor, [*names, *conditions[actor]])
             yield f"expect {self.names[key(actor)]}: {', '.join([status, *(fact for fact in facts if fact != status)])}"
+
+
+def _lines_by_action(events: Sequence[e.Event]) -> Iterator[tuple[tuple[int, str, int], Turn]]:
+    """An action that waits begins again on another line."""
+    rounds, begun = 0, Counter[str]()
+    for event in events:
+        if isinstance(event, e.RoundStarted):
+            rounds, begun = rounds + 1, Counter()
+        elif isinstance(event, e.ActionStarted):
+            yield (rounds, event.actor, event.number), (event.actor, begun[event.actor])
+            begun[event.actor] += 1
+
+
+def _lines_of_actions(logged: Sequence[e.Event], again: Sequence[e.Event]) -> Iterator[list[Turn]]:
+    """The record's lines for each beginning of an action. Under other rules, one may wait more often, or less."""
+    lines, old = defaultdict[object, list[Turn]](list), list(_lines_by_action(logged))
+    for action, turn in _lines_by_action(again):
+        lines[action].append(turn)
+    times = Counter(action for action, _ in old)
+    for action, turn in old:
+        now, times[action] = lines[action] or [turn], times[action] - 1
+        yield [now.pop(0) if len(now) > 1 else now[0]] if times[action] else now
 
 
 def _were_thrown(part: Part) -> bool:

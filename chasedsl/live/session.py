@@ -1,12 +1,13 @@
 """An evening at the table: a game with undo, redo and fix, each step of which is saved before it counts."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from chasedsl.history.commands import ANY_PROMPT, Fix, Given, Move
-from chasedsl.history.events import Entry
 from chasedsl.history.header import VERSION, Header
 from chasedsl.history.log import encoded
-from chasedsl.history.saved import Change, Saved, Step, splice_between
+from chasedsl.history.saved import Change, Saved, Step, lines_of, splice_between
 from chasedsl.live.game import LiveGame
 from chasedsl.live.journal import Journal
 from chasedsl.live.scripts import Scripts
@@ -19,15 +20,12 @@ from chasedsl.text import counted
 class Session:
     """The game can differ from what is `saved`, if the rules have changed. The next answer then saves it as it is."""
 
-    def __init__(self, script: Scenario, header: Header, journal: Journal, saved: Saved | None = None) -> None:
-        self.scripts, self.header, self.journal, self.saved = Scripts(script), header, journal, saved or Saved()
+    def __init__(self, script: Scenario, header: Header, journal: Journal, steps: Sequence[Step] = ()) -> None:
+        self.scripts, self.header, self.journal, self.saved = Scripts(script), header, journal, Saved(steps)
         self.sitting = self._taken_up(self.saved)
         self.unchanged = 0
         """How many of the game's events were not touched by the last command."""
-        # A script of format 1 may have been added to, so that it means what it did.
-        files = header.files if 1 in (header.version, header.began_as) else ()
-        is_older = header.version < VERSION or header.began_as
-        self._new_format = [replace(header, version=VERSION, files=files, lines=0, began_as=0)] if is_older else []
+        self._older = steps if header.version < VERSION else None
         if not self.saved.events:
             self._save(Given(()), self.sitting)
 
@@ -113,9 +111,13 @@ class Session:
             self.saved.starts()  # a round at a time, so that no undo has to wait for them all
 
     def _write(self, step: Step) -> None:
-        entries: list[Entry] = [*self._new_format, *self.saved.lines_for(step)]
+        """A game of an older format is first written out whole in this one, below what the log has."""
+        entries = self.saved.lines_for(step)
+        if self._older is not None:
+            entries[:0] = lines_of(self._older)
+            entries.insert(0, replace(self.header, version=VERSION, lines=len(entries), began_as=0))
         self.journal.append(entries)
-        self._new_format = []
+        self._older = None
 
 
 def _change(saved: Saved, sitting: Sitting) -> Change:

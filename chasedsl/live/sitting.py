@@ -82,10 +82,13 @@ class Sitting:
         asked = next((at for at in due if self._is_asked(self.kept[at])), None)
         for at in takewhile(lambda at: at != asked, due):
             answer = self.kept[at]
-            is_overtaken = asked is not None and not answer.prompt.action and bool(answer.asides)
-            if is_overtaken or self._is_past(answer.prompt):
+            if self._is_past(answer.prompt) or (asked is not None and self._is_overtaken(answer)):
                 return at
         return asked
+
+    def _is_overtaken(self, answer: Answered) -> bool:
+        """A later answer is asked for. A prompt out of turn may yet come, but what was typed at it cannot wait."""
+        return not answer.prompt.action and bool(answer.asides)
 
     def _is_asked(self, answer: Answered) -> bool:
         return answer.prompt == self.game.now.id or answer.prompt.purpose == ANY_PROMPT
@@ -155,10 +158,15 @@ def opened(
     """A saved game as its last round opens, or that one. With the answers from there on, and where its events begin."""
     starts = reversed(starts_of(saved, scripts.plain))
     start = next(each for each in starts if round is None or not is_before(round, each.round))
-    first = len(answers) - sum(1 for _ in takewhile(lambda each: not is_before(each.round, start.round), answers[::-1]))
+    first = first_of(answers, start.round)
     game = LiveGame(scripts.having(declarations(answers[:first])), header)
     game.take_up(start, saved.events[: start.events])
     return Sitting(game, answers[:first]), answers[first:], opening_of(saved.events, start)
+
+
+def first_of(answers: Sequence[Answered], round: int) -> int:
+    """How many come before those of this round."""
+    return next((at for at in range(len(answers), 0, -1) if is_before(answers[at - 1].round, round)), 0)
 
 
 def opening_of(events: Sequence[e.Event], start: Start) -> int:

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 import chasedsl
 from chasedsl.live.export import exported
-from chasedsl.live.opening import resumed
 from chasedsl.testing.differences import unmet
-from helpers import DISTANCE, EDGE, SCENARIOS, chance, exactly, load, sit_down, write
+from helpers import DISTANCE, EDGE, SCENARIOS, chance, exactly, load, resume, sit_down, write
 from strategies import evenings, scripts
 
 
@@ -40,7 +39,7 @@ def test_whatever_is_typed_it_resumes_and_exports(tmp_path_factory, script, answ
     game = sit_down(scenario, path, answers + [""] * 60 * to_the_end, seed).game
     log = chasedsl.read_log(path)
     assert outcome(chasedsl.fold(log.events)) == outcome(chasedsl.State(game.frame.slots))
-    assert resumed(path, [], claim=False)[0].game.now.id == game.now.id
+    assert resume(path).game.now.id == game.now.id
     text = exported(log, path).text
     if game.error:
         assert unmet(chasedsl.loads(text))
