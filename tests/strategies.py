@@ -114,7 +114,7 @@ def some(items, most):
 
 
 @st.composite
-def scripts(draw, most_actors=3, longest=4, fewest_prey=1, systems=(), close=False):
+def scripts(draw, most_actors=3, longest=4, fewest_prey=1, systems=(), close=False, flee=False):
     """A `close` chase can be decided within a round or two."""
     name = draw(st.sampled_from(systems or sorted(SYSTEMS)))
     system = SYSTEMS[name]
@@ -174,6 +174,7 @@ def scripts(draw, most_actors=3, longest=4, fewest_prey=1, systems=(), close=Fal
         return lines + draw(some([f"then\nif round 2: noise +1 for {pick(actors)}"], 1))
 
     variants, setup = draw(some(system["variants"], 2)), draw(some(system["setup"], 3))
+    setup = list(dict.fromkeys([*setup, *["players flee"] * flee]))
     if close and name in CLOSE:
         setup = [each for each in setup if each.split()[0] not in CLOSE[name].split()] + [CLOSE[name]]
     lines = [f"rules {name}" + (f" with {', '.join(variants)}" if variants else ""), "custom trait noise", *setup]

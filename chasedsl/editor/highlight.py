@@ -36,7 +36,8 @@ PATTERNS: list[tuple[str, tuple[Kind, ...]]] = [
     (r"(#.*)", (COMMENT,)),
     (rf"^\s*({'|'.join(ACTOR_KINDS)}|quarry(?![ \t]*:)){_END}[ \t]*({_NAME})?", (HEADER, NAME)),
     (
-        rf"^\s*(every[ \t]+round|turns?(?=[ \t]+[0-9])|(?:(?:secret|played)[ \t]+)?(?:{_BLOCKS})(?![ \t]+lasts)){_END}",
+        rf"^\s*(every[ \t]+round|turns?(?=[ \t]+[0-9])"
+        rf"|(?:(?:secret|public|played)[ \t]+)?(?:{_BLOCKS})(?![ \t]+lasts)){_END}",
         (HEADER,),
     ),
     (rf"^\s*({_OTHERS}){_END}", (KEYWORD,)),

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from chasedsl.engine.frame import AT_THE_TABLE, Frame, Step
-from chasedsl.engine.standing import actions, facts, places, terms, values
+from chasedsl.engine.standing import actions, facts, places, secrets, terms, values
 from chasedsl.engine.standing.facts import holds
 from chasedsl.engine.steps import amounts, attempts, cast, checks, effects, moments, offers, rolls
 from chasedsl.history import events as e
@@ -94,6 +94,9 @@ class Facade(Chase):
 
     def is_running(self, actor: str) -> bool:
         return self._frame.is_running(actor)
+
+    def is_hidden(self, actor: str) -> bool:
+        return secrets.is_hidden(self._frame, actor)
 
     def actors(self, role: str | None = None) -> list[str]:
         scenario = self.scenario
@@ -317,16 +320,16 @@ class Facade(Chase):
     def hand(self, token: str, to: str | None, *, public: bool = False) -> None:
         self._frame.emit(e.TokenHanded(token, to, seen_by="all" if public else "gm"))
 
-    def enter(self, block: Block, actor: str | None = None, *, silently: bool = False) -> None:
-        frame = self._frame
-        frame.emit(e.BlockEntered(actor, block.title, block.id, seen_by="gm" if silently else "all"))
+    def enter(self, block: Block, actor: str | None = None, *, silently: bool = False, public: bool = True) -> None:
+        frame, is_secret = self._frame, block.secret or not public
+        frame.emit(e.BlockEntered(actor, block.title, block.id, is_secret, seen_by="gm" if silently else "all"))
         if silently:
             return
         if block.drew:
             frame.then(rolls.offer_draws, None, block.drew)
         lines, told = block.opening, ("flow", None, f"told {block.id}")
         if actor and frame.telling:
-            if frame.read(told) or self.scenario.players not in (None, self.role(actor)):
+            if frame.read(told) or self.scenario.players not in (None, self.role(actor)) or self.is_hidden(actor):
                 lines = tuple(
                     each for each in lines if not isinstance(each, Aloud) and not getattr(each, "only_words", False)
                 )
@@ -360,6 +363,7 @@ class Facade(Chase):
     ) -> int:
         frame = self._frame
         roll = dice if isinstance(dice, Roll) else Roll(dice, dice.in_short)
+        roll = roll.but(veiled=True) if roll.sum and self._has_read_a_secret() else roll
         frame.place = line.place if line else frame.place
         score = rolls.side_roll(
             frame, actor, purpose or "roll", roll, means, kind="other", public=public, written_as=kind, line=line
@@ -376,14 +380,19 @@ class Facade(Chase):
         purpose: str = "",
         kind: str = "check",
         line: Action | None = None,
+        blind: bool = False,
     ) -> None:
         self._check_actor(actor)
         clause = self.scenario.improvise(f"check {terms}").clauses[0] if isinstance(terms, str) else terms
         then = (step, *args) if step else ()
         if isinstance(clause, Roll):  # at once, so that a line typed at its prompt is found when the rule runs again
-            checks.begin(self._frame, actor, checks.Asked(None, purpose or "check", clause, kind, line, then))
+            roll = clause.but(veiled=True) if self._has_read_a_secret() else clause
+            checks.begin(self._frame, actor, checks.Asked(None, purpose or "check", roll, kind, line, then, blind))
         else:
-            self._frame.then(checks.begin, actor, checks.Asked(clause, purpose or clause.words, then=then))
+            self._frame.then(checks.begin, actor, checks.Asked(clause, purpose or clause.words, then=then, blind=blind))
+
+    def _has_read_a_secret(self) -> bool:
+        return self._frame.telling and secrets.has_read_a_secret(self._frame)
 
     def play_row(self, actor: str | None, row: Row, *, ticking: bool = True) -> None:
         played = row if ticking else effects.without_ticks(self._frame, row)
@@ -404,12 +413,13 @@ class Facade(Chase):
     def note(self, text: str) -> None:
         self._frame.emit(e.TextSaid(text, "note"))
 
-    def remark(self, text: str, *, public: bool = False) -> None:
-        self._frame.emit(e.TextSaid(text, "remark", seen_by="all" if public else "gm"))
+    def remark(self, text: str, *, public: bool | str = False) -> None:
+        less = public if isinstance(public, str) else ""
+        self._frame.emit(e.TextSaid(text, "remark", for_players=less, seen_by="all" if public else "gm"))
 
     def explain(self, actor: str | None, name: str, value: int, why: str | Sum) -> None:
         seen_by = getattr(self.scenario.vocabulary.askable.get(key(name)), "seen_by", "gm")
-        parts = why if isinstance(why, Sum) and not terms.has_secret_terms(self._frame, actor) else None
+        parts = why if isinstance(why, Sum) and not self._has_read_a_secret() else None
         self._frame.emit(e.ValueExplained(actor, name, value, str(why), parts, seen_by=seen_by))  # type: ignore[arg-type]
 
     def tell(self, function: Callable[..., None], *args: Any) -> None:

@@ -154,7 +154,8 @@ class Frame:
         if self.telling:
             line = f"{self.place.source.name}:{self.place.line}" if self.place else ""
             seen_by = "gm" if self.secret else event.seen_by
-            event = replace(event, cause=event.cause or self.cause, line=line, seen_by=seen_by)
+            within = self.here if isinstance(self.here, int) and self.here != AT_THE_TABLE else None
+            event = replace(event, cause=event.cause or self.cause, line=line, seen_by=seen_by, within=within)
         self.events.append(event)
         slots, before = self.slots, self.before
         for slot, value in writes(event, slots):

@@ -24,6 +24,7 @@ class RollPrompt(Struct, frozen=True):
     told_as: RollKind = "other"
     secret: bool = False
     again: bool = False
+    blind: bool = False
 
     @property
     def is_aside(self) -> bool:

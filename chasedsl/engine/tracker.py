@@ -8,7 +8,7 @@ from collections import defaultdict
 from typing import Any
 
 from chasedsl.engine.frame import CROWD, Frame, Step
-from chasedsl.engine.standing import terms
+from chasedsl.engine.standing import secrets, terms
 from chasedsl.engine.standing.values import value_of
 from chasedsl.history import events as e
 from chasedsl.history.state import VALUE_KINDS, Slot
@@ -75,7 +75,8 @@ class Tracker:
             else:
                 shown = [frame.read((kind, actor, word.name)) for kind in VALUE_KINDS]
                 if isinstance(value, int) and value != next((each for each in shown[::-1] if each is not None), None):
-                    frame.emit(e.ValueFollowed(actor, word.name, value, seen_by=word.seen_by))
+                    seen_by = "gm" if secrets.has_read_a_secret(frame) else word.seen_by
+                    frame.emit(e.ValueFollowed(actor, word.name, value, seen_by=seen_by))
             for slot in frame.reads:
                 self.watchers[slot].add((actor, name))
         for actor, traits in moved.items():

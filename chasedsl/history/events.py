@@ -39,11 +39,15 @@ class Entry(Struct, frozen=True, kw_only=True, tag=snake_case, omit_defaults=Tru
 
 
 class Event(Entry, frozen=True, kw_only=True):
-    """`cause` names the rule behind it, if the plain rules are not. `line` is "file:line"."""
+    """`cause` names the rule behind it, if the plain rules are not. `line` is "file:line".
+
+    In a party that is split, it may happen `within` one of the round's places.
+    """
 
     cause: str = ""
     line: str = ""
     seen_by: Audience = "gm"
+    within: int | None = None
 
 
 class ChaseStarted(Event, frozen=True):
@@ -97,11 +101,12 @@ class PlaceOpened(Event, frozen=True):
 
 
 class BlockEntered(Event, frozen=True):
-    """An actor, or everyone, has moved into a block of a plugin's own kind."""
+    """An actor, or everyone, has moved into a block of a plugin's own kind. Its title may be `secret`."""
 
     actor: str | None
     title: str
     block: str = ""
+    secret: bool = False
 
 
 class ActionStarted(Event, frozen=True):
@@ -129,7 +134,7 @@ class DiceRolled(Event, frozen=True):
     """`count` dice of so many `sides` fell as `faces`, unless only the result was given. `by` is who threw them.
 
     `says` and `why` are the system's words for the GM, and `sum` the parts of them. With `veiled`, a secret is among
-    those parts.
+    those parts, and with `blind`, the number needed is one. A draw from a public table is `named`.
     """
 
     actor: str | None
@@ -148,6 +153,8 @@ class DiceRolled(Event, frozen=True):
     why: str = ""
     sum: Sum | None = None
     veiled: bool = False
+    blind: bool = False
+    named: bool = False
     facts: Facts = ()
 
 
@@ -276,10 +283,15 @@ class StatusChanged(Event, frozen=True):
 
 
 class TextSaid(Event, frozen=True):
-    """A "note" is for the GM only. A "remark" is the rules' own comment."""
+    """A "note" is for the GM only. A "remark" is the rules' own comment.
+
+    `actor` has set off the rule that says it. `for_players` is what they are told in its place, if that is less.
+    """
 
     text: str
     voice: Literal["aloud", "say", "note", "remark"]
+    actor: str | None = None
+    for_players: str = ""
 
 
 class _Kept(Event, frozen=True):

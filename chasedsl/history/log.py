@@ -11,6 +11,7 @@ from msgspec.structs import force_setattr, replace
 from chasedsl.about import is_script
 from chasedsl.history.commands import Answered, Given, Kept, Rewound
 from chasedsl.history.events import AnyEvent, Entry, Event, RoundStarted
+from chasedsl.history.format2 import Secrets
 from chasedsl.history.header import FORMAT, VERSION, Header
 from chasedsl.history.saved import Change, Saved, Splice, Step, lines_of
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault, file_fault
@@ -85,6 +86,7 @@ class _Reader:
             AnyEvent | Rewound | Given | Answered | Kept | Header
         ).decode
         self.format1: Any = None
+        self.secrets = Secrets()
         self.anew: list[Any] = []
         """A later header, and the lines so far in which it has the whole game again."""
 
@@ -137,7 +139,8 @@ class _Reader:
             what = "a line is missing before this one" if entry.n > count else "this line is out of place"
             raise fault(f"the log is damaged: {what}", self.place, f"it has the number {entry.n}, and {count} is due")
         force_setattr(entry, "n", 0)
-        return entry
+        is_older = self.header and self.header.version < VERSION and not self.anew
+        return self.secrets.marked(entry) if is_older and isinstance(entry, Event) else entry
 
     def _completes(self, step: list[Any], entry: Any) -> bool:
         """Add a line to the step that is being read, and take that step in once it is whole."""

@@ -55,6 +55,20 @@ def _terms(actor: str | None, terms: tuple[e.Applied, ...]) -> Writes:
     return (("terms", actor, ""), terms or None), *((("ever", None, each.name), True) for each in terms)
 
 
+def secret_of(slot: Slot) -> Slot:
+    """It is true if what that slot holds is not what the players know."""
+    return (f"secret {slot[0]}", slot[1], slot[2])
+
+
+def _number(event: e.Event, slot: Slot, value: int | None) -> Writes:
+    return ((slot, value), (secret_of(slot), True)) if event.seen_by == "gm" else ((slot, value),)
+
+
+def _condition(event: e.ConditionGained | e.ConditionLost, name: str | None) -> Writes:
+    slot = ("has", event.actor, key(event.name))
+    return (slot, name), (secret_of(slot), event.seen_by == "gm" or None)
+
+
 _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
     e.ActorJoined: lambda it, _: ((("role", it.actor, ""), it.role), *_status(it.actor, "running")),
     e.RoundStarted: lambda it, _: (
@@ -73,16 +87,16 @@ _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
         ((THIS_ROLL, it.facts), (("roll", it.actor, ""), it.facts)) if it.kind == "action" else ()
     ),
     e.ActionEnded: lambda it, _: ((ACTING, None), (OPTION, None), (THIS_ROLL, None), (UNROLLED, None)),
-    e.ValueSet: lambda it, _: ((("value", it.actor, it.name), it.value),),
-    e.ValueChanged: lambda it, slots: ((slot := ("value", it.actor, it.name), (slots.get(slot) or 0) + it.by),),
+    e.ValueSet: lambda it, _: _number(it, ("value", it.actor, it.name), it.value),
+    e.ValueChanged: lambda it, slots: _number(it, slot := ("value", it.actor, it.name), (slots.get(slot) or 0) + it.by),
     e.ValueFollowed: lambda it, _: ((("followed", it.actor, it.name), it.value),),
     e.ValueExplained: lambda it, _: ((("explained", it.actor, it.name), it.value),),
     e.BlockValueChanged: lambda it, _: ((("held", it.block, it.name), it.new),),
-    e.ClockTicked: lambda it, _: ((("ticks", it.actor, it.name), it.ticks or None),),
+    e.ClockTicked: lambda it, _: _number(it, ("ticks", it.actor, it.name), it.ticks or None),
     e.TraitsChanged: lambda it, _: ((("trait", it.actor, name), value) for name, value in it.traits.items()),
     e.TokenHanded: lambda it, _: ((("token", None, it.token), it.to),),
-    e.ConditionGained: lambda it, _: ((("has", it.actor, key(it.name)), it.name),),
-    e.ConditionLost: lambda it, _: ((("has", it.actor, key(it.name)), None),),
+    e.ConditionGained: lambda it, _: _condition(it, it.name),
+    e.ConditionLost: lambda it, _: _condition(it, None),
     e.TermsChanged: lambda it, _: _terms(it.actor, it.terms),
     e.StatusChanged: lambda it, _: _status(it.actor, it.status),
     e.Remembered: lambda it, _: ((("kept", it.actor, it.name), it.value),),

@@ -74,7 +74,9 @@ def _untold(scenario: Scenario, seed: int, rerolling: bool) -> Game:
 def _outcome(game: Game) -> list[Event]:
     during = takewhile(lambda event: not isinstance(event, ChaseEnded), game.events)
     kinds = (ValueChanged, ConditionGained, ConditionLost, StatusChanged)
-    return [replace(event, cause="", line="", seen_by="gm") for event in during if isinstance(event, kinds)]
+    return [
+        replace(event, cause="", line="", seen_by="gm", within=None) for event in during if isinstance(event, kinds)
+    ]
 
 
 class _Twice(Game):

@@ -353,12 +353,13 @@ class Row(Struct, frozen=True, eq=False):
 
 
 class Table(Struct, frozen=True, eq=False):
-    """It is rolled on with the sum of `count` dice."""
+    """It is rolled on with the sum of `count` dice. If it is `public`, the players see the names of its rows."""
 
     name: str
     rows: tuple[Row, ...]
     place: Place
     count: int = 1
+    public: bool = False
 
     @property
     def sides(self) -> int:

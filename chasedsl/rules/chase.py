@@ -108,6 +108,10 @@ class Chase(ABC):
         """Whether the chase is on and the actor is in it."""
 
     @abstractmethod
+    def is_hidden(self, actor: str) -> bool:
+        """Whether the actor has joined in secret, and the players do not know of it yet."""
+
+    @abstractmethod
     def actors(self, role: str | None = None) -> list[str]:
         """Everyone who has joined, or those of one role, in the order of declaration."""
 
@@ -322,10 +326,10 @@ class Chase(ABC):
         """Give a token, such as "the Edge", to an actor, a role or nobody. The state shows who holds it."""
 
     @abstractmethod
-    def enter(self, block: Block, actor: str | None = None, *, silently: bool = False) -> None:
+    def enter(self, block: Block, actor: str | None = None, *, silently: bool = False, public: bool = True) -> None:
         """Move an actor, or everyone, into a block of a plugin's own kind, and unless `silently`, play its lines.
 
-        For one actor, its text is read only to the first of the players to come.
+        For one actor, its text is read only to the first of the players to come. They see its title if `public`.
         """
 
     @abstractmethod
@@ -365,11 +369,13 @@ class Chase(ABC):
         purpose: str = "",
         kind: str = "check",
         line: Action | None = None,
+        blind: bool = False,
     ) -> None:
         """Make a check, such as `"wits + composure"`, and then run `step(chase, actor, result, *args)`.
 
         A ready-made `Roll` is thrown at once and as it is: no `on check` and no variant changes it. A script can
-        write that one's result on `line`, which is of the plugin's own `kind`.
+        write that one's result on `line`, which is of the plugin's own `kind`. If the number needed comes from an
+        enemy, make the check `blind`: the players then see their sum without it.
         """
 
     @abstractmethod
@@ -400,8 +406,8 @@ class Chase(ABC):
         """Text for the GM only."""
 
     @abstractmethod
-    def remark(self, text: str, *, public: bool = False) -> None:
-        """A line of the transcript about what the rules did."""
+    def remark(self, text: str, *, public: bool | str = False) -> None:
+        """A line of the transcript about what the rules did. `public` can be what the players are told in its place."""
 
     @abstractmethod
     def explain(self, actor: str | None, name: str, value: int, why: str | Sum) -> None:

@@ -69,7 +69,8 @@ class Roll(Handed, frozen=True):
 
     `says` is what to roll ("7 dice, 10-again") and `why` how that came about. `plus` is added to the dice's score.
     `facts` are what conditions can ask about it afterwards; "uses" names its traits, joined by " + ".
-    `says` and `why` are for the GM. The players get the dice, and for their own side, the `sum`.
+    `says` and `why` are for the GM. The players get the dice, and for their own side, the `sum`, unless it
+    is `veiled`. The engine veils a roll that is put together from a secret.
     """
 
     dice: Handful
@@ -78,6 +79,7 @@ class Roll(Handed, frozen=True):
     plus: int = 0
     facts: tuple[tuple[str, int | str | None], ...] = ()
     sum: Sum | None = None
+    veiled: bool = False
 
     def fact(self, name: str) -> Any:
         return dict(self.facts).get(name)
@@ -87,6 +89,7 @@ class Result(Handed, frozen=True):
     """What a throw means. `progress` is in the actor's favour. `success` says which moment comes, with `moments`.
 
     The engine adds the `throw`, the roll's facts, and who has changed it without saying so. The players see `says`.
+    It can open with the score and a comma, which only those who see the sum get.
     Of two facts with one name, the later counts. Unless it `moves`, the roll was made with `no progress`.
     """
 

@@ -59,7 +59,7 @@ class Line(Struct, frozen=True):
 
     `keyword` is the word that starts it, and `head` what stands between that and the colon or the condition.
     `tests` is the condition of `if` or `on`, or the facts of `expect`. `text` is what a `>` line or a plain row says.
-    `number_sign` is a comment that might have been meant as part of a name. `secret` is for a header,
+    `number_sign` is a comment that might have been meant as part of a name. `secret` and `public` are for a header,
     and `branch` is the `if` that a row ends in.
     """
 
@@ -72,6 +72,7 @@ class Line(Struct, frozen=True):
     text: str = ""
     number_sign: Place | None = None
     secret: bool = False
+    public: bool = False
     branch: "Line | None" = None
 
 
@@ -154,7 +155,7 @@ def spelt_line(line: Line) -> str:
         return f"> {line.text}".rstrip()
     clauses = ", ".join(map(spelt, line.clauses))
     tests = ", ".join(map(spelt_test, line.tests))
-    start = f"{'secret ' if line.secret else ''}{line.keyword} {spelt(line.head)}".strip()
+    start = f"{'secret ' * line.secret}{'public ' * line.public}{line.keyword} {spelt(line.head)}".strip()
     if line.shape == "expect":
         return f"{start}{':' if line.head else ''} {tests}"
     if line.shape in ("plain", "directive"):

@@ -153,12 +153,13 @@ class LineReader:
         return Line(
             shape,
             place,
-            word.removeprefix("secret "),
+            word.removeprefix("secret ").removeprefix("public "),
             head,
             tuple(tests),
             with_dice_joined(phrases),
             number_sign=self._number_sign(text),
             secret=word.startswith("secret "),
+            public=word.startswith("public "),
         )
 
     def row(self, text: str) -> Line:

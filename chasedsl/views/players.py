@@ -3,7 +3,9 @@
 An event gets through only if it says that they may see it, and then only with the parts that are listed here.
 """
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -59,10 +61,16 @@ class PlayersEye:
         self._acting: str | None = None
         self._conditions: set[tuple[str, str]] = set()
         self._secret_fates: list[e.StatusChanged] = []
+        self._places: dict[int | None, int] = {}
+        """If the party is split, the number that they know each place by. One with only hidden actors has none."""
+        self._is_split = self._was_split = False
 
     def sees(self, events: Iterable[e.Event]) -> Iterator[e.Event]:
-        for event in events:
+        batch = list(events)
+        for at, event in enumerate(batch):
             self._note(event)
+            if isinstance(event, e.RoundStarted):
+                self._note_places(event, (batch[n] for n in range(at + 1, len(batch))))
             if isinstance(event, e.ChaseEnded):  # an outcome does not stay a secret
                 yield from self.sees([replace(each, seen_by="all") for each in self._secret_fates])
             if type(event) in PUBLIC_PARTS and self._is_for_them(event):
@@ -72,9 +80,11 @@ class PlayersEye:
     def _note(self, event: e.Event) -> None:
         if isinstance(event, e.ChaseStarted):
             self._side, self._open_rolls = event.players, event.open_rolls
+        elif isinstance(event, e.ActorJoined) and event.seen_by == "gm":
+            self._unseen.add(event.actor)
         elif isinstance(event, e.ActorJoined):
             self._roles[event.actor] = event.role
-            (self._unseen.add if event.seen_by == "gm" else self._unseen.discard)(event.actor)
+            self._unseen.discard(event.actor)
         elif isinstance(event, e.ActionStarted | e.ActionEnded):
             self._acting = event.actor if isinstance(event, e.ActionStarted) else None
         elif isinstance(event, e.StatusChanged) and event.seen_by == "gm":
@@ -82,17 +92,46 @@ class PlayersEye:
         elif isinstance(event, e.ConditionGained) and event.seen_by != "gm":
             self._conditions.add((event.actor, key(event.name)))
 
+    def _note_places(self, round: e.RoundStarted, following: Iterable[Any]) -> None:
+        moves = takewhile(lambda event: isinstance(event, e.ActorMoved), following)
+        known = {each.place for each in moves if each.actor in self._roles} - {None} if len(round.places) > 1 else {0}
+        self._places = {place: number for number, place in enumerate(sorted(known))}
+        self._was_split, self._is_split = self._is_split, len(known) > 1
+
+    def _knows(self, actor: object) -> bool:
+        return actor is None or actor in self._roles
+
     def _is_for_them(self, event: e.Event) -> bool:
         actor = getattr(event, "actor", None)
-        if event.seen_by == "gm" or actor in self._unseen or getattr(event, "to", None) in self._unseen:
+        if event.seen_by == "gm" or not self._knows(actor):
             return False
-        if isinstance(event, e.ConditionLost):
-            return (event.actor, key(event.name)) in self._conditions
-        if isinstance(event, e.TextSaid) and event.voice == "remark":
-            return self._acting not in self._unseen and not any(name in event.text for name in self._unseen)
-        if isinstance(event, e.ValueExplained | e.ValueFollowed):
-            return event.seen_by == "all" or self._shows_sums(actor)
+        if event.within not in (None, *self._places) and actor is None and isinstance(event, e.TextSaid | e.DiceRolled):
+            return False
+        match event:
+            case e.ActorMoved():
+                return self._is_split or self._was_split
+            case e.PlaceOpened():
+                return self._is_split and event.place in self._places
+            case e.ConditionLost():
+                is_known = (condition := (event.actor, key(event.name))) in self._conditions
+                self._conditions.discard(condition)
+                return is_known
+            case e.TextSaid() if event.voice == "remark" or event.cause:
+                return self._knows(self._acting) and not (
+                    event.voice == "remark" and self._names_one_unseen(event.text)
+                )
+            case e.ValueExplained() | e.ValueFollowed():
+                return event.seen_by == "all" or self._shows_sums(actor)
+            case e.BlockValueChanged():
+                return event.seen_by == "all"
         return event.seen_by == "all" or actor is None or self._is_theirs(actor)
+
+    def _names_one_unseen(self, text: str) -> bool:
+        """As a whole name: a hidden Ann is not in "Anna", nor a hidden Guard in "Guard 2"."""
+        if not any(name in text for name in self._unseen):
+            return False
+        names = "|".join(map(re.escape, sorted((*self._unseen, *self._roles), key=len, reverse=True)))
+        return not self._unseen.isdisjoint(re.findall(rf"(?<!\w)(?:{names})(?!\w)", text))
 
     def _is_theirs(self, actor: str | None) -> bool:
         return self._side is not None and self._roles.get(actor or "") == self._side
@@ -104,21 +143,42 @@ class PlayersEye:
         """With what is public of its public parts."""
         match event:
             case e.RoundStarted():
-                return replace(event, places=tuple(e.Spot("" if each.secret else each.title) for each in event.places))
+                known = (event.places[place or 0] for place in self._places)
+                return replace(
+                    event, places=tuple(e.Spot("" if each.secret else each.title) for each in known) or (e.Spot(),)
+                )
+            case e.ActorMoved() | e.PlaceOpened():
+                return replace(event, place=self._places.get(event.place) if self._is_split else None)
+            case e.BlockEntered() if event.secret:
+                return replace(event, title="")
+            case e.TokenHanded() if event.to in self._unseen:
+                return replace(event, to=None)
+            case e.TextSaid():
+                return replace(event, text=event.for_players or event.text)
             case e.DiceRolled(kind="table"):
-                return replace(event, purpose="", result="", sum=None)
+                return replace(event, purpose="", result=event.result * event.named, sum=None)
             case e.DiceRolled():
-                purpose = "" if event.kind in ("check", "amount") else event.purpose
-                return replace(event, purpose=purpose, sum=None if event.veiled else self._sum(event.actor, event.sum))
+                return self._dice(event)
             case e.ValueExplained():
                 return replace(event, sum=self._sum(event.actor, event.sum))
             case e.BlockValueChanged():
                 return replace(event, block=event.title)
             case e.ProgressShown():
-                shown = (bar for bar in event.bars if bar.public and bar.actor not in self._unseen)
+                shown = (bar for bar in event.bars if bar.public and self._knows(bar.actor))
                 course = event.course and Course(tuple(self._stops(event.course)), event.course.unit)
                 return replace(event, bars=tuple(map(self._bar, shown)), course=course)
         return event
+
+    def _dice(self, event: e.DiceRolled) -> e.DiceRolled:
+        """With the faces, a score would tell what was added to them."""
+        is_open = self._shows_sums(event.actor) and not event.veiled
+        sum = self._sum(event.actor, event.sum) if is_open else None
+        return replace(
+            event,
+            purpose="" if event.kind in ("check", "amount") else event.purpose,
+            result=event.result if is_open else re.sub(rf"(?<![\w-]){event.score}, ", "", event.result, count=1),
+            sum=sum.but(needed=None) if sum and event.blind else sum,
+        )
 
     def _sum(self, actor: str | None, sum: Sum | None) -> Sum | None:
         if sum is None or not self._shows_sums(actor):
@@ -128,12 +188,12 @@ class PlayersEye:
 
     def _stops(self, course: Course) -> Iterator[Stop]:
         for stop in course.stops:
-            actors = tuple(name for name in stop.actors if name not in self._unseen)
+            actors = tuple(name for name in stop.actors if self._knows(name))
             if stop.public or actors:
                 yield Stop(stop.at, actors, stop.label * stop.public, stop.kind * stop.public, public=stop.public)
 
     def _bar(self, bar: Bar) -> Bar:
-        ahead, behind = (tuple(name for name in names if name not in self._unseen) for names in (bar.ahead, bar.behind))
+        ahead, behind = (tuple(name for name in names if self._knows(name)) for names in (bar.ahead, bar.behind))
         full, says = (bar.full, bar.says) if bar.actor is None or self._shows_sums(bar.actor) else (0, str(bar.value))
         return Bar(bar.label, bar.value, full, says, bar.actor, True, ahead, behind, bar.endless)
 
@@ -142,13 +202,14 @@ class PlayersEye:
         is_action = view.asks == "option" or (
             view.roll is not None and view.roll.kind in ("action", "check") and view.roll.seen_by != "gm"
         )
-        if not is_action or view.id.actor in self._unseen:
+        if not is_action or not self._knows(view.id.actor):
             return None
         roll = next(
             (each for each in self.sees([view.roll] if view.roll else []) if isinstance(each, e.DiceRolled)), None
         )
-        picks = (PickView(each.key, each.label, each.answer, each.is_default) for each in view.picks)
-        chance = view.chance if roll and roll.sum else None
+        # Which one is marked follows from their chances, and those can follow from a secret.
+        picks = (PickView(each.key, each.label, each.answer) for each in view.picks)
+        chance = view.chance if roll and roll.sum and not (view.roll and view.roll.blind) else None
         return PromptView(
             replace(view.id, purpose="") if roll else view.id,
             view.asks,

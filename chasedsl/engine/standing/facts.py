@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from chasedsl.engine.frame import Frame
-from chasedsl.engine.standing import places
+from chasedsl.engine.standing import places, secrets
 from chasedsl.engine.standing.values import roll_fact, value_of
 from chasedsl.history.state import ENDED, LAST_TO_ACT, TITLES
 from chasedsl.prep.core_words import TICKS
@@ -134,6 +134,7 @@ def number_for(frame: Frame, actor: str | None, lookup: Lookup) -> int:
         raise Lacking(
             f"{owners[0] or 'the chase'} has no {lookup.name} here" if owners else f'"{lookup.who}" is nobody here'
         )
+    secrets.note_number(frame, owners[0], lookup.word)
     return int(number)
 
 

@@ -131,10 +131,6 @@ def held(frame: Frame, actor: str | None, name: str) -> tuple[Held, ...]:
     return resolver_of(frame.scenario).held(frame, actor, name)
 
 
-def has_secret_terms(frame: Frame, actor: str | None) -> bool:
-    return any(entry.secret for owner in {actor, None} for entry in frame.slots.get(("terms", owner, "")) or ())
-
-
 def _mentioned(scopes: Iterable[Scope]) -> set[str]:
     """The scopes' terms, and their moments as "on MOMENT"."""
     return {name for scope in scopes for name in (*scope.terms, *(f"on {each.moment}" for each in scope.triggers))}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from chasedsl.engine.frame import Frame
-from chasedsl.engine.standing import terms
+from chasedsl.engine.standing import secrets, terms
 from chasedsl.history.events import BlockValueChanged, ValueChanged, ValueSet
 from chasedsl.history.state import ACTING, CHECK, ROUND, THIS_ROLL
 from chasedsl.prep.core_words import ROUND_NUMBER
@@ -124,7 +124,8 @@ def change_value(frame: Frame, actor: str | None, word: Value, amount: int, *, a
     owner = owner_of(frame, actor, word)
     if word.follows and (drift := _drift(frame, owner, word)):
         frame.flow(("flow", owner, f"full {word.name}"), number(frame, owner, word))
-        frame.emit(ValueChanged(owner, word.name, drift, word.quiet, cause=FOLLOWS, seen_by=word.seen_by))
+        seen_by = "gm" if secrets.watching(frame, number, frame, owner, word)[1] else word.seen_by
+        frame.emit(ValueChanged(owner, word.name, drift, word.quiet, cause=FOLLOWS, seen_by=seen_by))
     if not (adds and amount > 0 and word.high is None):  # otherwise it is not read, and the odds need only count it
         old = frame.read(("value", owner, word.name)) or 0
         amount = _within(old + amount if adds else amount, word) - old

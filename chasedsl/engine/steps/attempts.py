@@ -129,9 +129,7 @@ def _put_together(frame: Frame, actor: str) -> None:
 
 
 def _roll(frame: Frame, actor: str) -> Roll | None:
-    rules, chase = frame.scenario.rules, frame.chase
-    roll = rules.system.roll(chase, actor)
-    return rules.offer("change_roll", chase=chase, actor=actor, roll=roll) if roll else None
+    return rolls.put_together(frame, actor, frame.scenario.rules.system.roll)
 
 
 def _judge_action(frame: Frame, actor: str, roll: Roll, thrown: Throw) -> Result:
@@ -176,7 +174,8 @@ def _after_would_fail(
         result = _judge_action(
             frame, actor, mended, result.throw.but(score=result.throw.score + mended.plus - roll.plus)
         )
-        frame.emit(checks.with_result(DiceRolled(actor, "action", score=result.throw.score, seen_by="all"), result))
+        event = DiceRolled(actor, "action", score=result.throw.score, veiled=mended.veiled, seen_by="all")
+        frame.emit(checks.with_result(event, result))
     else:
         frame.queued += following
     _count(frame, actor, result)

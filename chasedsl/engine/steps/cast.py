@@ -3,7 +3,7 @@
 from typing import Any
 
 from chasedsl.engine.frame import Frame
-from chasedsl.engine.standing import places
+from chasedsl.engine.standing import places, secrets
 from chasedsl.engine.standing.values import start_values
 from chasedsl.history.events import ActorJoined, ActorMoved, ConditionGained, StatusChanged
 from chasedsl.history.state import OVER
@@ -18,7 +18,7 @@ def enter(frame: Frame, actor: str) -> None:
 
 def join(frame: Frame, actor: str, beside: str | None) -> bool:
     """Whether the actor is new. One who has joined in secret is revealed by joining again."""
-    unseen = ("flow", actor, "unseen")
+    unseen = secrets.hiding_slot(actor)
     if frame.is_running(actor) and not frame.secret and frame.read(unseen):
         frame.flow(unseen, None)
         enter(frame, actor)

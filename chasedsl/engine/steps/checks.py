@@ -30,6 +30,7 @@ class Asked(Struct, frozen=True):
     kind: str = core.CHECK_LINE.name
     line: Action | None = None
     then: tuple[Any, ...] = ()
+    blind: bool = False
 
 
 def begin(frame: Frame, actor: str, asked: Asked) -> None:
@@ -45,16 +46,14 @@ def begin(frame: Frame, actor: str, asked: Asked) -> None:
 
 def _throw(frame: Frame, actor: str, asked: Asked, outer: Any) -> None:
     rules, chase = frame.scenario.rules, frame.chase
-    roll = asked.ready or rules.system.check(chase, actor)
+    roll = asked.ready or rolls.put_together(frame, actor, rules.system.check)
     if roll is None:
         raise frame.error(f"rules {rules.system.name} has no roll for this check")
-    roll = asked.ready or rules.offer("change_roll", chase=chase, actor=actor, roll=roll)
     is_listed = asked.kind == core.CHECK_LINE.name
     line = _next_line(frame, actor) if is_listed else asked.line
     frame.place = asked.line.place if asked.line else frame.place
-    prompt = RollPrompt(
-        frame.prompt_id(actor, asked.purpose), roll, asked.kind, line, "check" if is_listed else "other", frame.secret
-    )
+    id = frame.prompt_id(actor, asked.purpose)
+    prompt = RollPrompt(id, roll, asked.kind, line, "check" if is_listed else "other", frame.secret, blind=asked.blind)
     throw, event = rolls.ask(frame, prompt)
     result = (
         rules.system.result(chase, actor, roll, throw).but(throw=throw)

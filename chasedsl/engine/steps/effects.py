@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from chasedsl.engine.frame import Frame, Here, Step
 from chasedsl.engine.standing.facts import check_expect, holds
+from chasedsl.engine.standing.secrets import watching
 from chasedsl.engine.standing.terms import apply_term, time_condition
 from chasedsl.engine.standing.values import change_value, owner_of, start_value
 from chasedsl.engine.steps import amounts, carry, cast, clocks, offers, rolls, routes
@@ -49,8 +50,19 @@ def _add(frame: Frame, actor: str | None, line: Added) -> None:
 
 
 def _branch(frame: Frame, actor: str | None, line: Branch) -> None:
-    if effects := line.then if holds(frame, actor, line.condition) else line.otherwise:
-        play_effects(frame, actor, effects, frame.cause)
+    is_so, is_secret = watching(frame, holds, frame, actor, line.condition)
+    if effects := line.then if is_so else line.otherwise:
+        play_effects(frame, actor, hushed(frame, effects) if is_secret else effects, frame.cause)
+
+
+def hushed(frame: Frame, effects: Effects) -> Effects:
+    """For effects that a secret has set off. What happens is seen, but a term would tell the secret in every sum."""
+    clauses = tuple(replace(each, secret=True) if _is_term(each) else each for each in effects.clauses)
+    return frame.scenario.memo.setdefault(("hushed", effects), replace(effects, clauses=clauses))  # type: ignore[no-any-return]
+
+
+def _is_term(clause: Clause) -> bool:
+    return isinstance(clause.word, Term) and not isinstance(clause.word, Value)
 
 
 def play_effects(
@@ -122,7 +134,9 @@ def _each_once(frame: Frame, group: Sequence[str], clause: Clause) -> Sequence[s
 
 
 def apply(frame: Frame, actor: str | None, clause: Clause, concerned: str | None = None) -> None:
-    clause = amounts.worked_out(frame, actor, concerned, clause)
+    if clause.amount:
+        clause, is_secret = watching(frame, amounts.worked_out, frame, actor, concerned, clause)
+        frame.secret |= is_secret and _is_term(clause)
     word, value = clause.word, clause.value
     if isinstance(word, Value):
         if owner_of(frame, "anyone", word):
@@ -138,8 +152,10 @@ def apply(frame: Frame, actor: str | None, clause: Clause, concerned: str | None
         draw(frame, actor, frame.scenario.tables[key(value)])
     elif isinstance(word, Effect) and word.do:
         word.do(frame.chase, _needs_actor(frame, actor, clause) if word.personal else actor, value)
-    elif word in (core.SAY, core.NOTE):
-        (frame.chase.say if word is core.SAY else frame.chase.note)(value)
+    elif word is core.SAY:
+        frame.emit(TextSaid(value, "say", actor if frame.cause else None, seen_by="all"))
+    elif word is core.NOTE:
+        frame.chase.note(value)
     elif word is core.GO_TO and (place := frame.scenario.own_places.get(key(value))):
         frame.scenario.rules.system.go_to(frame.chase, _needs_actor(frame, actor, clause), place)
     elif word is core.GO_TO:
@@ -225,7 +241,7 @@ def draw(frame: Frame, actor: str | None, table: Table) -> Row:
         row = row_of(score)
         return quoted(row.name) if row.name else f"row {row.numbers}"
 
-    row = row_of(rolls.side_roll(frame, actor, table.name, roll, named, kind="table", public=True))
+    row = row_of(rolls.side_roll(frame, actor, table.name, roll, named, kind="table", public=True, named=table.public))
     play_row(frame, actor, row, row.name or table.name)
     return row
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from chasedsl.engine.frame import Frame, Here, Step
 from chasedsl.engine.standing import actions, places
 from chasedsl.engine.standing.facts import holds, is_among, members
+from chasedsl.engine.standing.secrets import watching
 from chasedsl.engine.standing.terms import resolver_of
-from chasedsl.engine.steps.effects import play_effects
+from chasedsl.engine.steps.effects import hushed, play_effects
 from chasedsl.history.state import ACTING, WAVERING
 from chasedsl.prep.core_words import ROUND_MOMENTS, WOULD_FAIL
 from chasedsl.prep.pieces import Trigger
@@ -93,9 +94,12 @@ def _fire_if_running(frame: Frame, actor: str, trigger: Trigger) -> None:
 
 
 def _fire(frame: Frame, actor: str | None, trigger: Trigger) -> None:
-    if applies(frame, actor, trigger):
+    does_apply, is_secret = watching(frame, applies, frame, actor, trigger)
+    if does_apply:
         once = actions.once_slot(actor, trigger.place.id) if trigger.once else None
-        play_effects(frame, actor, trigger.effects, trigger.cause, once=once)
+        play_effects(
+            frame, actor, hushed(frame, trigger.effects) if is_secret else trigger.effects, trigger.cause, once=once
+        )
 
 
 def applies(frame: Frame, actor: str | None, trigger: Trigger) -> bool:

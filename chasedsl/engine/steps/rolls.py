@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from chasedsl.engine.frame import Frame, Here
 from chasedsl.engine.prompts import RollPrompt
-from chasedsl.engine.standing.terms import has_secret_terms
+from chasedsl.engine.standing.secrets import watching
 from chasedsl.history.events import DiceRolled, RollKind
 from chasedsl.history.state import DREW
 from chasedsl.prep.pieces import Action, Clause
-from chasedsl.prep.words import Value
+from chasedsl.rules.chase import Chase
 from chasedsl.rules.dice import Throw
 from chasedsl.rules.rolls import Roll
 
@@ -35,15 +35,21 @@ def to_roll(frame: Frame, prompt: RollPrompt) -> DiceRolled:
         says=roll.says,
         why=roll.why,
         sum=roll.sum,
-        veiled=is_veiled(frame, id.actor, roll),
+        veiled=roll.veiled,
+        blind=prompt.blind,
         seen_by="gm" if prompt.secret else "all",
     )
 
 
-def is_veiled(frame: Frame, actor: str | None, roll: Roll) -> bool:
-    """Whether a roll's sum would give away a secret effect, or a custom trait."""
-    words = map(frame.scenario.vocabulary.terms.get, (roll.fact("uses") or "").split(" + "))
-    return has_secret_terms(frame, actor) or any(isinstance(each, Value) and each.seen_by == "gm" for each in words)
+def put_together(frame: Frame, actor: str, rule: Callable[[Chase, str], Roll | None]) -> Roll | None:
+    """The system's roll, as its variants change it."""
+
+    def changed() -> Roll | None:
+        roll = rule(frame.chase, actor)
+        return roll and frame.scenario.rules.offer("change_roll", chase=frame.chase, actor=actor, roll=roll)
+
+    roll, is_secret = watching(frame, changed)
+    return roll.but(veiled=True) if roll and is_secret else roll
 
 
 def side_roll(
@@ -57,10 +63,11 @@ def side_roll(
     public: bool,
     written_as: str = "drew",
     line: Action | None = None,
+    named: bool = False,
 ) -> int:
     """A roll that is not an action's own."""
     throw, event = ask(frame, RollPrompt(frame.prompt_id(actor, purpose), roll, written_as, line, kind, not public))
-    frame.emit(replace(event, result=means(throw.score)))
+    frame.emit(replace(event, result=means(throw.score), named=named))
     return throw.score
 
 

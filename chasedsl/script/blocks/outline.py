@@ -47,6 +47,7 @@ class Section(Struct, frozen=True, eq=False):
     place: Place
     lines: list[Line]
     secret: bool = False
+    public: bool = False
 
 
 class Outline(Struct, frozen=True):
@@ -113,7 +114,7 @@ class _Sorter:
             elif line.shape == "header":
                 kind = "round" if line.keyword == "rounds" else line.keyword
                 first = [Line("plain", line.place, clauses=line.clauses)] if line.clauses else []
-                current = Section(kind, line.head, line.place, first, line.secret)
+                current = Section(kind, line.head, line.place, first, line.secret, line.public)
                 in_rounds |= kind == "round"
                 if kind in _NOT_INCLUDED and not is_main:
                     hint = "it can hold actors, settings, tables, clocks, rules and scenes"

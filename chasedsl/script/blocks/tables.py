@@ -60,7 +60,7 @@ def read_table(reader: Reader, section: Section, name: str) -> Table:
                     raise fault(
                         f'in the table "{name}", {problem}', line.place, hint or f"this row should start at {expected}"
                     )
-    table = Table(name, tuple(rows), section.place, count)
+    table = Table(name, tuple(rows), section.place, count, section.public)
     with reader.collecting():
         if not lines:
             raise fault(f'the table "{name}" has no rows', section.place, 'write them like this: 1-2: "Mud"')

@@ -37,7 +37,7 @@ export class Turn {
     const send = (/** @type {Tap} */ tap) => this.send(tap, ticket);
     fill(this.answers, ticket ? this.controls(prompt, send) : []);
     const next = /** @type {HTMLElement | null} */ (
-      (this.realDice.checked && this.answers.querySelector("input")) || this.answers.querySelector(".main")
+      (this.realDice.checked && this.answers.querySelector("input")) || this.answers.querySelector(".main") || this.answers.querySelector(".pick")
     );
     if (hadFocus) next?.focus({ preventScroll: true });
   }

@@ -117,7 +117,7 @@ def try_to_escape(chase: Chase, prey: str) -> None:
         chase.finish(prey, "escaped", f"{prey} is {lead} feet ahead, and escapes.")
     elif chase.value(prey, "out of sight"):
         keenest = max(chase.value(name, "passive perception") for name in pursuers)
-        chase.check(prey, f"dc {keenest + 1} stealth", _hide, purpose="hiding")
+        chase.check(prey, f"dc {keenest + 1} stealth", _hide, purpose="hiding", blind=True)
 
 
 def _hide(chase: Chase, prey: str, result: Result) -> None:

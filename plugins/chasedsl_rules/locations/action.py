@@ -138,7 +138,7 @@ def _strike(chase: Chase, actor: str, location: Block, blow: Any) -> None:
         -max(0, chase.roll(actor, "smash", dice, public=True) if dice else blow if isinstance(blow, int) else 0),
     )
     if is_smashed(chase, location):
-        chase.remark(f"The way into {location.title} is open.", public=True)
+        chase.tell(route.remark_on, "The way into {} is open.", location)
 
 
 def judge(roll: Roll, throw: Throw) -> Result:

@@ -1,5 +1,6 @@
 """The row of locations: where everyone starts, moving along it, and getting away."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from chasedsl.plugin import Block, Chase, Result, Scenario, counted, key
@@ -56,7 +57,7 @@ def _line_up(chase: Chase, actor: None) -> None:
         _put(chase, name, number, silently=True)
     for name in chase.running():
         chase.tell(_explain, name)
-        chase.enter(locations(chase.scenario)[at(chase, name) - 1], name)
+        _enter(chase, name)
 
 
 def starting_places(chase: Chase) -> dict[str, int]:
@@ -99,7 +100,31 @@ def actions_of(chase: Chase, actor: str) -> int:
 
 def _put(chase: Chase, actor: str, number: int, *, silently: bool = False) -> None:
     chase.set(actor, "location", number)
-    chase.enter(locations(chase.scenario)[number - 1], actor, silently=silently)
+    _enter(chase, actor, silently=silently)
+
+
+def _enter(chase: Chase, actor: str, *, silently: bool = False) -> None:
+    number = at(chase, actor)
+    is_seen = not chase.narrating or _is_watching(chase, actor) or number <= in_sight(chase)
+    chase.enter(locations(chase.scenario)[number - 1], actor, silently=silently, public=is_seen)
+
+
+def _is_watching(chase: Chase, actor: str) -> bool:
+    return chase.scenario.players in (None, chase.role(actor)) and not chase.is_hidden(actor)
+
+
+def in_sight(chase: Chase, places: Mapping[str, int] | None = None) -> int:
+    """The players see as far as the location ahead of the foremost of them."""
+    places = {name: at(chase, name) or -1 for name in chase.running()} if places is None else places
+    return 1 + max((places[name] for name in places if _is_watching(chase, name)), default=-1)
+
+
+def remark_on(chase: Chase, words: str, location: Block, actor: str | None = None) -> None:
+    """With its name for the {}, or for players who cannot see it, its number. An `actor` sees where it arrives."""
+    number = locations(chase.scenario).index(location) + 1
+    is_seen = not location.secret and ((actor and _is_watching(chase, actor)) or number <= in_sight(chase))
+    before, _, after = words.rpartition("{}")
+    chase.remark(before + location.title + after, public=bool(is_seen) or f"{before}location {number}{after}")
 
 
 def change_location(chase: Chase, actor: str, number: int, adds: bool) -> None:
@@ -111,8 +136,8 @@ def change_location(chase: Chase, actor: str, number: int, adds: bool) -> None:
     if chase.role(actor) == "pursuer" and adds and number > here + 1:
         number = min([number, *(at(chase, prey) for prey in chase.running("prey") if at(chase, prey) > here)])
     if number != here:
-        chase.remark(
-            f"{actor} {'reaches' if number > here else 'falls back to'} {route[number - 1].title}.", public=True
+        chase.tell(
+            remark_on, f"{actor} {'reaches' if number > here else 'falls back to'} {{}}.", route[number - 1], actor
         )
         _put(chase, actor, number)
         chase.then(_arrive, actor)

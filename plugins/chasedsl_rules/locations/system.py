@@ -136,12 +136,9 @@ class Locations(System):
             chase.then(route.try_to_escape, prey)
 
     def course(self, chase: Chase) -> Course:
-        """The players see as far as the location ahead of the foremost of them."""
         places = {name: route.at(chase, name) for name in chase.running()}
         places = {} if chase.over else places if all(places.values()) else route.starting_places(chase)
-        seen = 1 + max(
-            (places[name] for name in places if chase.scenario.players in (None, chase.role(name))), default=-1
-        )
+        seen = route.in_sight(chase, places)
         return Course(
             tuple(
                 Stop(
@@ -149,7 +146,7 @@ class Locations(System):
                     tuple(name for name in places if places[name] == n),
                     each.title,
                     *action.in_the_way(chase, each),
-                    public=n <= seen,
+                    public=n <= seen and not each.secret,
                 )
                 for n, each in enumerate(route.locations(chase.scenario), 1)
             )

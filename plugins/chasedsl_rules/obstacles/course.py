@@ -37,7 +37,8 @@ def arrive(chase: Chase) -> None:
     number = chase.value(None, "obstacle")
     block = obstacles(chase.scenario)[number - 1]
     points = counted(points_needed(chase, number), "point")
-    chase.remark(f'The party is at obstacle {number}, "{block.title}", which takes {points}.', public=True)
+    unnamed = block.secret and f"The party is at obstacle {number}, which takes {points}."
+    chase.remark(f'The party is at obstacle {number}, "{block.title}", which takes {points}.', public=unnamed or True)
     chase.enter(block)
 
 
