@@ -15,7 +15,7 @@ from chasedsl.problems import fault
 from chasedsl.rules.plugins import Plugin, installed
 from chasedsl.saving import check_writable
 from chasedsl.script.examples import examples
-from chasedsl.script.load import load
+from chasedsl.script.load import load, local_plugins, rulebook
 from chasedsl.script.scenario import Scenario
 from chasedsl.syntax.files import could_exist
 from chasedsl.text import key, nearest
@@ -42,7 +42,11 @@ def find_script(path: Path) -> Path:
 
 
 def opened(path: Path, plugins: Sequence[Path | Plugin]) -> Scenario:
-    scenario = load(find_script(path), plugins)
+    """Where there is only the one script, a variant of another system is a mistake."""
+    local = local_plugins(plugins)
+    scenario = load(find_script(path), local)
+    for plugin in (each for each in local if each not in scenario.rules.plugins):
+        rulebook(scenario.outline.bundle, local, [plugin.name])
     console.report(scenario.warnings)
     return scenario
 

@@ -57,7 +57,8 @@ class Terminal(Piped):
         class Words(Completer):
             def get_completions(self, document: Any, complete_event: Any) -> Iterator[Completion]:
                 for each in completions(session, document.text_before_cursor):
-                    yield Completion(each.text, -each.replaces, inert(each.text), inert(each.help))
+                    if not each.rest_of_word(document.text_after_cursor):  # it could not be replaced
+                        yield Completion(each.text, -each.replaces, inert(each.text), inert(each.help))
 
         self.keys: PromptSession[str] = PromptSession(
             history=InMemoryHistory([step.given.typed for step in session.saved.done if step.given.typed]),

@@ -19,11 +19,19 @@ from chasedsl.script.clauses.vocabulary import CORE, CUSTOM
 from chasedsl.script.load import examine_bundle, variants_of
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.suggest import Suggestion, suggestions
-from chasedsl.syntax.files import LARGEST_FILE, from_disk, gather, text_source, too_large
+from chasedsl.syntax.files import LARGEST_FILE, Bundle, from_disk, gather, text_source, too_large
 from chasedsl.syntax.keywords import ACTOR_KINDS
 from chasedsl.syntax.lines import Line, Phrase, declares_trait, facts_in, keys_of, place_of
 from chasedsl.text import key
 from chasedsl.views.reference import help_of, spellings
+
+
+def place_in(bundle: Bundle, problem: Problem) -> Place:
+    """Where to mark it. One in an included file is marked on the line that leads there."""
+    place, main = problem.place, bundle.main.source
+    while isinstance(place, Place) and place.source is not main:
+        place = next((at for at, script in bundle.included.items() if script.source is place.source), None)
+    return place if isinstance(place, Place) else Place(main)
 
 
 class Document:
@@ -51,13 +59,7 @@ class Document:
         return self._seen != self._includes_on_disk()
 
     def problems(self) -> Iterator[tuple[Problem, Place]]:
-        """Each problem, with where to mark it. One in an included file is marked on the line that leads there."""
-        for problem in self.all_problems:
-            place = problem.place
-            if isinstance(place, Place) and place.source is not self.source:
-                while place.source is not self.source:
-                    place = next(at for at, script in self.bundle.included.items() if script.source is place.source)
-            yield problem, place if isinstance(place, Place) else Place(self.source)
+        return ((problem, place_in(self.bundle, problem)) for problem in self.all_problems)
 
     @cached_property
     def sections(self) -> list[Section]:

@@ -122,7 +122,12 @@ def complete(server: ChaseServer, params: lsp.CompletionParams) -> lsp.Completio
     text, items = document.source.lines[line - 1], []
     for each in document.completions(line, column):
         closes = each.text.endswith('"') and text[column - 1 : column] == '"'  # the editor has typed it already
-        replaced = Place(document.source, line, column - each.replaces, each.replaces + closes)
+        replaced = Place(
+            document.source,
+            line,
+            column - each.replaces,
+            each.replaces + (closes or each.rest_of_word(text[column - 1 :])),
+        )
         edit = lsp.TextEdit(server.range(replaced), each.text)
         items.append(
             lsp.CompletionItem(

@@ -11,7 +11,7 @@ from chasedsl.history.header import Header
 from chasedsl.live.amending import brings_in
 from chasedsl.problems import fault
 from chasedsl.rules.plugins import Plugin
-from chasedsl.script.load import playable
+from chasedsl.script.load import is_for, playable
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.typed import declared_by, extended, typed_line
 from chasedsl.syntax.files import from_store, gather
@@ -27,7 +27,8 @@ def script_of(header: Header, path: Path, local: Sequence[Plugin]) -> Scenario:
             raise fault(
                 f'this chase was played with the plugin file "{used.name}"', str(path), f"add: --plugin {used.argument}"
             )
-    if extra := given.keys() - {used.name for used in header.plugins}:
+    fitting = {plugin.name for plugin in local if header.plugins and is_for(plugin, header.plugins[0].name)}
+    if extra := fitting - {used.name for used in header.plugins}:
         raise fault(f'this chase was played without the plugin "{min(extra)}"', str(path), "leave that --plugin out")
     bundle = replace(gather(*from_store(header.files)), is_played=True)
     return playable(bundle, [given[used.name] for used in header.plugins if used.name in given])

@@ -47,11 +47,18 @@ class Sampler:
         """Ever better ones. Without a number of `samples`, up to the usual number, or as many as the budget allows."""
         moves, count, wanted = self.moves, Count(self.moves.game), self.samples or USUAL_SAMPLES
         random = Random(self.seed)  # only random() is used: it alone is the same in every version of Python
+        # A batch's seed is a whole number. A float would be hashed, and its hash is another on 32 bits.
         done, size, self.is_under_way = 0, 1, True
         while done < wanted and (self.samples or done < FEWEST_SAMPLES or self.work < MOST_WORK):
             before, size = moves.work, min(size, wanted - done)
             try:
-                self._add(count, plan, size, random.random(), None if self.samples else 1.3 * MOST_WORK - self.work)
+                self._add(
+                    count,
+                    plan,
+                    size,
+                    int(random.random() * 2**53),
+                    None if self.samples else 1.3 * MOST_WORK - self.work,
+                )
             except _OutOfTime:
                 break
             done, spent = int(count.weight), moves.work - before
@@ -65,7 +72,7 @@ class Sampler:
             hint = "lower its limit of rounds, or ask for --samples N and wait"
             raise fault("this chase takes too long to play for its odds to be estimated", path, hint)
 
-    def _add(self, count: Count, plan: Plan, size: int, seed: float, most_work: float | None) -> None:
+    def _add(self, count: Count, plan: Plan, size: int, seed: int, most_work: float | None) -> None:
         """A batch that must start again repeats its numbers, or the chases that teach a lesson would go uncounted."""
         moves = self.moves
         if self.leaps:
@@ -83,7 +90,7 @@ class Sampler:
             count.add([game.chase.status(name) for name in moves.prey], game.chase.round, 1)
             count.add_tally(tally_of(game.events, tallied_values(game.frame.scenario)), 1)
 
-    def _walk(self, moves: Moves, count: Count, plan: Plan, size: int, seed: float) -> None:
+    def _walk(self, moves: Moves, count: Count, plan: Plan, size: int, seed: int) -> None:
         if not self.leaps or self.leaps.lessons != moves.lessons:
             self.leaps = Leaps(moves, one_throw=True)
         leaps, first, chance, mask = self.leaps, moves.first_state(plan), Random(seed).random, moves.outcome_mask()

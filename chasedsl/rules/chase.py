@@ -189,9 +189,10 @@ class Chase(ABC):
 
     @abstractmethod
     def dice(self, actor: str, written: Amount | str, more: int = 0, watch: Sequence[int] = ()) -> Roll | None:
-        """Dice as a script writes them, such as `"highest of d(might)! and d6!"`, or None if they come to no dice.
+        """A `Roll` of dice as a script writes them, such as `"d(might)! + 2"`, or None if they come to no dice.
 
-        `more` dice are added to the first ones, and the throw counts the faces in `watch`.
+        Give it to `roll` as it is, or take its `dice` and its `plus`. `more` dice are added to the first ones,
+        and the throw counts the faces in `watch`.
         """
 
     @abstractmethod

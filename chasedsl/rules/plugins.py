@@ -109,7 +109,11 @@ def blame(error: BaseException, plugins: tuple[Plugin, ...], suspect: str = "") 
                 others = listed((f'"{each.name}"' for each in guests), "or") if owners[0].is_bundled else ""
                 doubt = f", perhaps over something from {others}" if others else ""
                 return _failure(f'the plugin "{owners[0].name}" failed{doubt}: {said}', f"{filename}:{line}", error)
-    return _failure(f'the plugin "{suspect}" failed: {said}', None, error) if suspect else None
+    if suspect:
+        return _failure(f'the plugin "{suspect}" failed: {said}', None, error)
+    names = listed((f'"{each.name}"' for each in guests), "or")
+    message = f"play failed, most likely over something from the plugin {names}: {said}"
+    return _failure(message, guests[0].module.__file__, error) if guests else None
 
 
 def _failure(message: str, place: str | None, error: BaseException) -> ChaseError:

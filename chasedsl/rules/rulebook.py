@@ -139,6 +139,11 @@ class Rulebook:
         names = listed((f'"{plugin.name}"' for plugin in suspects), "or")
         return fault(f"because of the plugin {names}, {what}", suspects[0].module.__file__, hint)
 
+    def hold_to(self, kind: type[Handed], answer: Any, method: str) -> None:
+        """What one of the system's methods has given."""
+        if wanted := answer.complaint() if isinstance(answer, kind) else f"a {kind.__name__}":
+            raise _faulty(self.plugins[0], f'returned {repr(answer)[:80]} from "{method}"', f"it should give {wanted}")
+
     def gather(self, hook: str, **arguments: Any) -> list[Any]:
         """All that the plugins yield from a hook, in their order."""
         if hook not in self.heard:

@@ -153,7 +153,7 @@ def rulebook(bundle: Bundle, local: Sequence[Plugin], extra: Sequence[str] = (),
         chooser = _Chooser(local)
         for line in _naming_lines(bundle, chooser):
             chooser.read(line)
-        for name in (*extra, *(plugin.name for plugin in local)):
+        for name in (*extra, *(plugin.name for plugin in local if is_for(plugin, chooser.system))):
             if plugin_key(name) not in chooser.parts and not chooser.part(name, None).system:
                 chooser.add_variant(name, None)
         if chooser.problems:
@@ -161,6 +161,12 @@ def rulebook(bundle: Bundle, local: Sequence[Plugin], extra: Sequence[str] = (),
         return Rulebook(list(chooser.parts.values()), muted)
     except ChaseError as error:
         raise ChaseError(*in_order([*bundle.problems, *error.problems])) from None
+
+
+def is_for(plugin: Plugin, system: str) -> bool:
+    """A folder can hold several games, and a plugin file that is for one of them leaves the others alone."""
+    part = declared(plugin)
+    return plugin.name == system if part.system else not part.variant or part.variant.of == system
 
 
 def _naming_lines(bundle: Bundle, chooser: "_Chooser") -> list[Line]:

@@ -43,6 +43,10 @@ class Suggestion(Struct, frozen=True):
     kind: str = "word"
     replaces: int = 0
 
+    def rest_of_word(self, after: str) -> int:
+        """How much of what follows the cursor it replaces too."""
+        return len(re.split(r"\W", after, maxsplit=1)[0]) if self.replaces else 0
+
 
 def suggestions(scenario: Scenario, block: str, typed: str, options: Iterable[str] = ()) -> list[Suggestion]:
     """`typed` is the line up to the cursor, and `block` the kind of block it is in, or "live"."""

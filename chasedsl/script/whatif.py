@@ -15,11 +15,12 @@ from chasedsl.script.build import build
 from chasedsl.script.load import rulebook, variants_of
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.typed import reader_for
-from chasedsl.syntax.lines import Line, Phrase, declares_trait, split_at
+from chasedsl.syntax.lines import Line, Phrase, declares_trait, spelt, split_at
 from chasedsl.syntax.parse import parse
 from chasedsl.text import cited, did_you_mean, key, listed, plugin_key
 
 MOST_VALUES = 50
+_NUMBER = re.compile(r"[0-9]+")
 _RANGE = re.compile(r"([-+−]?[0-9]{1,9})\s*(?:\.\.\.?|…)\s*([-+−]?[0-9]{1,9})")
 
 
@@ -40,15 +41,7 @@ def sweep(term: str) -> list[str]:
 
 def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
     """With a term that replaces the setup's, or with `for NAME`, that actor's own."""
-    script, problems = parse(Source("--vary", "--vary", term))
-    if problems:
-        raise ChaseError(*problems)
-    if [(line.shape, len(line.clauses)) for line in script.lines] != [("plain", 1)]:
-        raise fault("give one term to vary", script.lines[0].place if script.lines else None)
-    [line] = script.lines
-    clause = reader_for(scenario).clause(line.clauses[0], "setup")
-    if not isinstance(clause.word, Term) or clause.rounds is not None:
-        raise fault("only a term can be varied", clause.place, 'for example: --vary "dice 5..10 for Hound"')
+    line, clause = _term_in(scenario, term)
     homes = clause.word.starts_in if isinstance(clause.word, Value) else clause.word.where
     if "setup" not in homes and "actor" not in homes:
         return _varied_in_blocks(scenario, clause, line, homes, local)
@@ -64,6 +57,32 @@ def varied(scenario: Scenario, term: str, local: Sequence[Plugin]) -> Scenario:
     else:
         overrides = [Section("override", (), line.place, [line])]
     return build(replace(scenario.outline, sections=(*scenario.outline.sections, *overrides)), scenario.rules, local)
+
+
+def _term_in(scenario: Scenario, term: str) -> tuple[Line, Clause]:
+    """Only the number is varied: what else the script's own term says, such as `then caught`, stays."""
+    script, problems = parse(Source("--vary", "--vary", term))
+    if problems:
+        raise ChaseError(*problems)
+    if [(line.shape, len(line.clauses)) for line in script.lines] != [("plain", 1)]:
+        raise fault("give one term to vary", script.lines[0].place if script.lines else None)
+    [line], reader = script.lines, reader_for(scenario)
+    words, *fors = split_at(line.clauses[0], "for")
+    word = reader.word_of(words)
+    if len(fors) == 1 and isinstance(word, Term) and word.fixed and "actor" in word.where:  # no effect can have a "for"
+        clause = replace(reader.clause(words, "actor"), who=reader.who(fors[0], line.place))
+    else:
+        clause = reader.clause(line.clauses[0], "setup")
+    if not isinstance(clause.word, Term) or clause.rounds is not None:
+        raise fault("only a term can be varied", clause.place, 'for example: --vary "dice 5..10 for Hound"')
+    blocks = [scenario.actors[clause.who.name].block] if clause.who and clause.who.name else scenario.setup[::-1]
+    old = next(
+        (each for block in blocks for each in block.scope.terms.get(clause.word.name, ()) if not each.adds), None
+    )
+    if old and isinstance(old.value, tuple) and isinstance(clause.value, int) and not clause.adds:
+        whole, count = _NUMBER.subn(str(clause.value), old.words)
+        return _term_in(scenario, " for ".join([whole, *map(spelt, fors)])) if count == 1 else (line, clause)
+    return line, clause
 
 
 def _varied_in_blocks(
@@ -90,7 +109,7 @@ def _varied_in_blocks(
 
 def untouched(scenario: Scenario, term: str) -> list[str]:
     """Who keeps a number of their own when this term is varied for everyone."""
-    clause = reader_for(scenario).clause(parse(Source("--vary", "--vary", term))[0].lines[0].clauses[0], "setup")
+    _, clause = _term_in(scenario, term)
     own = {name: scenario.actors[name].block.scope.terms.get(clause.word.name, ()) for name in scenario.cast}
     return [] if clause.who or clause.adds else [name for name in own if any(not each.adds for each in own[name])]
 

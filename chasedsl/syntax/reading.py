@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import cache_from_source
-from pathlib import Path
 from typing import Any, cast
 
 import lark
 from msgspec.structs import replace
 
+from chasedsl.about import data_folder
 from chasedsl.problems import ChaseError, Place, Problem, Source, fault
 from chasedsl.syntax.keywords import GRAMMAR, meaning
 from chasedsl.syntax.lines import Junction, Line, LineShape, Phrase, Test, Token, TokenKind, place_of
@@ -17,6 +16,7 @@ from chasedsl.syntax.mistakes import explain, is_letter
 from chasedsl.text import key
 
 DEEPEST_CONDITION = 50
+_NESTING = ("_OPEN", "_NOT")
 _NUMBER = re.compile(r"-?[0-9]+")
 _PERCENT = re.compile(r"[0-9]{1,3}(\.[0-9]+)?%")
 _PLAIN_WORD = re.compile(r"[a-z0-9'.\- ]+")
@@ -38,7 +38,10 @@ class _Trusting(lark.lexer.ContextualLexer):
 
 @cache
 def _parser(start: str) -> tuple[lark.Lark, list[lark.Token]]:
-    """Rows and amounts have parsers of their own, made when first needed. Each is kept beside the bytecode."""
+    """Rows and amounts have parsers of their own, made when first needed.
+
+    Each is kept in a file that the package brings empty, so that it is uninstalled with the rest.
+    """
     starts = next(each for each in _STARTS if start in each)
     if start != starts[0]:
         return _parser(starts[0])
@@ -50,7 +53,7 @@ def _parser(start: str) -> tuple[lark.Lark, list[lark.Token]]:
             GRAMMAR,
             parser="lalr",
             start=list(starts),
-            cache=str(Path(cache_from_source(__file__)).with_name(f"{start}.parser")),
+            cache=str(data_folder("grammar") / f"{start}.parser"),
             maybe_placeholders=False,
             lexer_callbacks={"COMMENT": comments.append},
             _plugins={"ContextualLexer": _Trusting},
@@ -130,7 +133,7 @@ class LineReader:
             return Line(shape, place, text=children[0][1:].strip())
         self._note_comma(children)
         trees = [child for child in children if isinstance(child, lark.Tree)]
-        tests = [self._test(tree, 0) for tree in trees if tree.data == "condition"]
+        tests = [self._test(tree) for tree in trees if tree.data == "condition"]
         phrases = [phrase for tree in trees if tree.data != "condition" and (phrase := self._phrase(tree))]
         if not phrases and shape in ("plain", "directive", "option", "on"):
             raise fault(*explain(text, "")[:1], place)
@@ -192,7 +195,7 @@ class LineReader:
         return Line(
             shape,
             self.place(children[0].column, len(children[0])) if shape == "if" else self.place(1),
-            tests=tuple(self._test(tree, 0) for tree in trees if tree.data == "condition"),
+            tests=tuple(self._test(tree) for tree in trees if tree.data == "condition"),
             clauses=with_dice_joined(filter(None, phrases)),
             branch=next((self._does(tree.children, "if") for tree in trees if tree.data == "branch"), None),
         )
@@ -213,6 +216,9 @@ class LineReader:
         parser, comments = _parser(start)
         comments.clear()
         try:
+            if text.count("(") + text.lower().count("not") > DEEPEST_CONDITION:
+                self._check_nesting(parser.parse_interactive(text, start))
+                comments.clear()
             return parser.parse(text, start=start)
         except lark.UnexpectedInput as error:
             token = getattr(error, "token", None)
@@ -222,6 +228,16 @@ class LineReader:
             found = "" if ended else str(token) if is_word else re.findall(r"\w+|.", text[column - 1 : column + 40])[0]
             message, hint = explain(text[: column - 1], found)
             raise fault(message, self.place(column, max(1, len(found))), hint) from None
+
+    def _check_nesting(self, parsing: Any) -> None:
+        """Before there is a tree: where the stack is small, even freeing a very deep one is fatal."""
+        for token in parsing.iter_parse():
+            if token.type in _NESTING:
+                around = (each for each in parsing.parser_state.value_stack if getattr(each, "type", "") in _NESTING)
+                if sum(1 for _ in around) >= DEEPEST_CONDITION:
+                    raise fault(
+                        f"this condition is nested more than {DEEPEST_CONDITION} deep, the limit", self.place(1)
+                    )
 
     def _note_comma(self, children: list[Any]) -> None:
         last = children[-1] if children else None
@@ -234,12 +250,10 @@ class LineReader:
                 return self.place(column, 2)
         return None
 
-    def _test(self, tree: lark.Tree[Any], depth: int) -> Test:
+    def _test(self, tree: lark.Tree[Any]) -> Test:
         if tree.data == "fact":
             return self._phrase(tree)
-        if depth > DEEPEST_CONDITION:
-            raise fault(f"this condition is nested more than {DEEPEST_CONDITION} deep, the limit", self.place(1))
-        parts = tuple(self._test(child, depth + (tree.data != "all_of")) for child in tree.children)
+        parts = tuple(map(self._test, tree.children))
         if tree.data == "negation":
             return Junction("not", parts)
         return parts[0] if len(parts) == 1 else Junction("and" if tree.data == "all_of" else "or", parts)

@@ -1,6 +1,6 @@
 """Where a chase no longer goes as it is written down. What follows the first difference only follows from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from chasedsl.engine.prompts import RollPrompt
 from chasedsl.prep import core_words as core
 from chasedsl.prep.pieces import Claim, Expect, Lookup
 from chasedsl.prep.prep import ENDING
-from chasedsl.problems import ChaseError, Problem, in_order
+from chasedsl.problems import ChaseError, Place, Problem, in_order
 from chasedsl.script.scenario import Scenario
 from chasedsl.text import cited, counted, inert, listed
 from chasedsl.views.page import shared_start
@@ -22,6 +22,18 @@ _DIFF_LINES = 24
 def unmet(scenario: Scenario) -> list[Problem]:
     """Play up to the first open roll, or with a seed to the end. What failed, in order, or was never reached?"""
     return _played(scenario)[1]
+
+
+def verdicts(scenario: Scenario) -> tuple[dict[Place, str], Sequence[Problem]]:
+    """For each `expect` line, why it is not met, or "". And the error at which play stops, if it does."""
+    game, problems = _played(scenario)
+    stop = [each for each in problems if each not in game.failures] if game.stack and not game.prompt else []
+    failed = {(at.source, at.line): each.message for each in problems if isinstance(at := each.place, Place)}
+    unreached = "it is never reached: play stops at an error"
+    return {
+        each.place: failed.get((each.place.source, each.place.line)) or unreached * (each not in game.reached)
+        for each in scenario.mentions.expects
+    }, stop
 
 
 def _played(scenario: Scenario) -> tuple[Game, list[Problem]]:

@@ -1,6 +1,7 @@
 """The server's addresses. All but the page's own files and `/seat` need the GM's key."""
 
 import asyncio
+import mimetypes
 import secrets
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sequence
@@ -23,12 +24,12 @@ from chasedsl.live.conversation import completions
 from chasedsl.problems import ChaseError, Problem, fault, problems_of
 from chasedsl.script.load import local_plugins
 from chasedsl.syntax.files import LARGEST_FILE
-from chasedsl.web.folder import LOG, Changed, Folder, stamp_of
+from chasedsl.web.folder import LOG, Changed, Folder, Missing, stamp_of
 from chasedsl.web.guard import Guard
 from chasedsl.web.keys import Keys, Seat
 from chasedsl.web.room import Room
 from chasedsl.web.scene import Data, trouble
-from chasedsl.web.table import Late, Table, Tap, WrongDice
+from chasedsl.web.table import Late, NoKey, Table, Tap, WrongDice, no_seat
 from chasedsl.web.workers import Workers
 
 T = TypeVar("T")
@@ -37,10 +38,11 @@ _GMS_BODY, _PLAYERS_BODY, _MOST_SCREENS, _MOST_KEPT, _PING = 2 * LARGEST_FILE, 2
 _SHEET_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'; sandbox allow-same-origin allow-modals"
 )
+_KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _JOBS: dict[str, Any] = {
     **dict.fromkeys(("library", "patterns"), tuple[()]),
     **dict.fromkeys(("copy", "start", "read", "export"), tuple[str]),
-    **dict.fromkeys(("new", "check", "words", "sheet"), tuple[str, str]),
+    **dict.fromkeys(("new", "check", "included", "words", "sheet"), tuple[str, str]),
     "assist": tuple[str, str, int, int],
     "story": tuple[str, str, int],
     "odds": tuple[str, str, bool],
@@ -48,15 +50,11 @@ _JOBS: dict[str, Any] = {
 """What a page may ask of a worker, with the arguments of each."""
 
 
-class _NoKey(ChaseError):
-    pass
-
-
 class _TooLarge(ChaseError):
     pass
 
 
-_STATUS: dict[type, int] = {_NoKey: 403, Changed: 409, Late: 409, _TooLarge: 413}
+_STATUS: dict[type, int] = {NoKey: 403, Missing: 404, Changed: 409, Late: 409, _TooLarge: 413}
 
 
 def _json(data: Any, status: int = 200) -> Response:
@@ -71,7 +69,7 @@ def _for_players(error: Exception) -> Exception:
     """No other message reaches them, since it could quote the script."""
     return (
         error
-        if isinstance(error, _NoKey | _TooLarge | Late | WrongDice)
+        if isinstance(error, NoKey | _TooLarge | Late | WrongDice)
         else fault("that did not work", hint="ask the GM")
     )
 
@@ -120,6 +118,8 @@ class Server:
         self._saving = asyncio.Lock()
 
     def app(self) -> Starlette:
+        for ending, kind in _KINDS.items():  # Windows' registry can say otherwise, and a browser then runs nothing
+            mimetypes.add_type(kind, ending)
         gms = (self.script, self.save, self.add, self.table, self.answer, self.complete, self.seats)
         routes = [
             *(Route(f"/gm/{each.__name__}", partial(self._as_gm, each), methods=["POST"]) for each in gms),
@@ -140,7 +140,7 @@ class Server:
     async def _as_gm(self, handler: Handler, request: Request) -> Response:
         try:
             if not self.keys.is_gms(_key(request)):
-                raise _NoKey(
+                raise NoKey(
                     Problem("this page does not have the GM's key", hint="open the address that chase serve printed")
                 )
             reply = await handler(request)
@@ -157,7 +157,7 @@ class Server:
     def _seat(self, request: Request) -> Seat:
         if seat := self.keys.seat(_key(request)):
             return seat
-        raise _NoKey(Problem("this link has no seat at the table", hint="ask the GM for a new one"))
+        raise no_seat()
 
     # The library and the editor
 
@@ -166,10 +166,7 @@ class Server:
         if job in ("story", "odds", "sheet"):  # these can be slow, and a stream notices that the page no longer waits
             replies = self.workers.each(job, *args)
             return _stream(self._kept(replies) if job == "sheet" else replies)
-        reply = await self.workers.one(job, *args)
-        if job == "start":  # an earlier game may have had this name
-            self.keys.take_back(*self.keys.seats_at(reply).values())
-        return reply
+        return await self.workers.one(job, *args)
 
     async def _kept(self, sheets: AsyncGenerator[str, None]) -> AsyncGenerator[Data, None]:
         """A frame cannot send the key, so a sheet gets an address that nobody can guess."""
@@ -233,10 +230,12 @@ class Server:
     async def seats(self, request: Request) -> Data:
         name, change, actor = await _body(request, tuple[str, Literal["list", "give", "take back"], str | None])
         room = await self._room(name)
+        await room.do(room.table.catch_up)
         if change != "list":
-            (self.keys.give if change == "give" else self.keys.take_back)(Seat(name, actor))
+            (self.keys.give if change == "give" else self.keys.take_back)(Seat(name, actor, room.table.game))
             room.announce()
-        links = {seat.actor: f"{self.address}/players.html#{key}" for key, seat in self.keys.seats_at(name).items()}
+        given = self.keys.seats_at(name, room.table.game)
+        links = {seat.actor: f"{self.address}/players.html#{key}" for key, seat in given.items()}
         seats = [{"actor": actor, "link": link, "code": _code(link)} for actor, link in links.items()]
         return {"is_shared": self.is_shared, "seats": seats}
 
@@ -248,7 +247,7 @@ class Server:
         async def views() -> AsyncGenerator[str, None]:
             self._screens[seat] += 1
             try:
-                async with aclosing(room.views(lambda: room.table.for_seat(self._seat(request).actor))) as each:
+                async with aclosing(room.views(lambda: room.table.for_seat(self._seat(request)))) as each:
                     async for view in each:
                         yield view
             finally:
@@ -259,7 +258,7 @@ class Server:
     async def answer_from_seat(self, request: Request, seat: Seat) -> Response:
         [tap] = await _body(request, tuple[Tap], _PLAYERS_BODY)
         room = await self._room(seat.log)
-        await room.do(room.table.take_from, self._seat(request).actor, tap)
+        await room.do(room.table.take_from, self._seat(request), tap)
         return _json({"lines": [], "problems": []})
 
 

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from chasedsl.problems import ChaseError, fault
 from chasedsl.saving import numbered, rewrite_file, write_file
 from chasedsl.syntax.files import LARGEST_FILE, could_exist, read_source, saved_like, too_large
+from chasedsl.text import inert
 
 SCRIPT, LOG = ".chase", ".jsonl"
 _DEEPEST, _MOST_FOLDERS = 3, 500
@@ -16,6 +17,10 @@ _DEEPEST, _MOST_FOLDERS = 3, 500
 
 class Changed(ChaseError):
     """The file is no longer the one that the page began with."""
+
+
+class Missing(ChaseError):
+    """It has been renamed, moved or deleted."""
 
 
 def stamp_of(text: str) -> str:
@@ -28,7 +33,7 @@ class Folder:
 
     def find(self, name: str, ending: str) -> Path:
         path = self.root / name
-        is_plain = name.isprintable() and not any(part.startswith(".") for part in PurePosixPath(name).parts)
+        is_plain = inert(name) == name and not any(part.startswith(".") for part in PurePosixPath(name).parts)
         if is_plain and len(name) < 1000 and all(could_exist(Path(part)) for part in path.parts):
             real = Path(os.path.realpath(path))
             is_file = real.is_file() or not real.exists()
@@ -39,18 +44,28 @@ class Folder:
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
-    def files(self, ending: str) -> Iterator[Path]:
-        for folder, inside, names in islice(os.walk(self.root), _MOST_FOLDERS):
+    def _folders(self) -> Iterator[tuple[str, list[str]]]:
+        for folder, inside, names in os.walk(self.root):
             is_deep = len(Path(folder).relative_to(self.root).parts) >= _DEEPEST
             inside[:] = [] if is_deep else sorted(name for name in inside if not name.startswith("."))
+            yield folder, names
+
+    def files(self, ending: str) -> Iterator[Path]:
+        for folder, names in islice(self._folders(), _MOST_FOLDERS):
             for name in sorted(name for name in names if name.lower().endswith(ending)):
                 try:
                     yield self.find(self.name_of(Path(folder, name)), ending)
                 except ChaseError:
                     continue
 
+    def has_more_folders(self) -> bool:
+        """Than `files` looks into."""
+        return len(list(islice(self._folders(), _MOST_FOLDERS + 1))) > _MOST_FOLDERS
+
     def read(self, name: str) -> str:
-        return read_source(self.find(name, SCRIPT)).text
+        if not (path := self.find(name, SCRIPT)).exists():
+            raise Missing(*fault("this script is not in the folder", name, "has it been renamed or deleted?").problems)
+        return read_source(path).text
 
     def save(self, name: str, text: str, stamp: str) -> None:
         """Only over the text that has this stamp."""
@@ -59,9 +74,7 @@ class Folder:
             raise too_large(name)
         if "\0" in text:
             raise fault("this text holds a NUL character, which a script cannot", name)
-        if not path.exists():
-            write_file(path, text.encode(), "script", force=False)
-        elif (there := self.read(name)) != text:
+        if (there := self.read(name)) != text:
             if stamp_of(there) != stamp:
                 raise Changed(*fault("this script has been changed somewhere else", name).problems)
             rewrite_file(path, saved_like(text, path), "script")

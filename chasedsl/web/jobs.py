@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from chasedsl.editor.document import Document
+from chasedsl.editor.document import Document, place_in
 from chasedsl.editor.highlight import PATTERNS
 from chasedsl.engine.play import play
 from chasedsl.history.events import ChaseStarted
@@ -20,19 +20,20 @@ from chasedsl.live.opening import resumed, started
 from chasedsl.odds import Odds, estimates_from, estimates_of, odds_of
 from chasedsl.odds.aim import balances
 from chasedsl.prep.core_words import WORDS
-from chasedsl.problems import ChaseError, Place, fault
+from chasedsl.problems import ChaseError, Place, Problem, fault
 from chasedsl.rules.plugins import Plugin
 from chasedsl.rules.rulebook import systems_of
 from chasedsl.script.examples import copy_example, described, examples, starter_of
 from chasedsl.script.load import loads
 from chasedsl.script.scenario import Scenario
-from chasedsl.syntax.files import read_source, text_source
-from chasedsl.testing.differences import unmet
+from chasedsl.syntax.files import from_disk, gather, read_source, text_source
+from chasedsl.testing.differences import verdicts
+from chasedsl.text import counted, listed
 from chasedsl.views.narrator import Narrator
 from chasedsl.views.odds import PLANS, assumptions, length_bands, method, percent, usual_rolls
 from chasedsl.views.reference import reference_lines
 from chasedsl.views.sheet import sheet
-from chasedsl.web.folder import LOG, SCRIPT, Folder
+from chasedsl.web.folder import LOG, SCRIPT, Folder, stamp_of
 from chasedsl.web.scene import trouble
 
 _A_SIDE = re.compile(r"^\W*(pursuer|prey|quarry)", re.IGNORECASE | re.MULTILINE)
@@ -51,13 +52,15 @@ class Jobs:
 
     def library(self) -> Replies:
         logs = sorted(self.folder.files(LOG), key=lambda path: -path.stat().st_mtime if path.exists() else 0)
-        systems = systems_of(self.local)
+        scripts, systems = list(self.folder.files(SCRIPT)), systems_of(self.local)
+        left_out = [counted(len(scripts) - _MOST_LISTED, "more script")] * (len(scripts) > _MOST_LISTED)
+        left_out += [counted(len(logs) - _MOST_GAMES, "older game")] * (len(logs) > _MOST_GAMES)
+        left_out += ["some folders"] * self.folder.has_more_folders()
         yield {
+            "left_out": listed(left_out),
             "folder": self.folder.root.name,
             "is_writable": os.access(self.folder.root, os.W_OK),
-            "scripts": [
-                self._script(self.folder.name_of(each)) for each in islice(self.folder.files(SCRIPT), _MOST_LISTED)
-            ],
+            "scripts": [self._script(self.folder.name_of(each)) for each in scripts[:_MOST_LISTED]],
             "games": [self._game(self.folder.name_of(path)) for path in logs[:_MOST_GAMES]],
             "examples": [(name, *described(read_source(path))) for name, path in examples().items()],
             "systems": [
@@ -130,11 +133,12 @@ class Jobs:
         yield [(pattern, [kind.textmate.split(".")[0] for kind in kinds]) for pattern, kinds in PATTERNS]
 
     def check(self, name: str, text: str) -> Replies:
-        found = self._document(name, text).problems()
-        yield [
-            trouble(problem, at.source) | {"line": at.line, "column": at.column, "length": at.length}
-            for problem, at in found
-        ]
+        yield [_mark(problem, at) for problem, at in self._document(name, text).problems()]
+
+    def included(self, name: str, text: str) -> Replies:
+        """A stamp that changes whenever one of the files that it includes does."""
+        source = text_source(text, str(self.folder.find(name, SCRIPT)))
+        yield stamp_of(repr(gather(source, from_disk(source, within=self.folder.root)).stored[1:]))
 
     def assist(self, name: str, text: str, line: int, column: int) -> Replies:
         document = self._document(name, text)
@@ -151,32 +155,34 @@ class Jobs:
     def story(self, name: str, text: str, seed: int) -> Replies:
         scenario = self._playable(name, text)
         run, error = play(scenario, seed)
-        main, problems = scenario.outline.bundle.main.source, unmet(scenario)
-        failed = {
-            each.place.line: each for each in problems if isinstance(each.place, Place) and each.place.source is main
-        }
-        lines = sorted({each.place.line for each in scenario.mentions.expects if each.place.source is main})
+        main, (judged, stop) = scenario.outline.bundle.main.source, verdicts(scenario)
+        errors = dict.fromkeys((*stop, *(error.problems if error else ())))
         told = [
             (each, *cause.rpartition(":")[::2]) for each, cause in islice(Narrator().traced(run.events), _MOST_LINES)
         ]
         yield {
             "story": [(passage, int(line) if file == main.name else 0) for passage, file, line in told],
             "problems": [trouble(each) for each in (error.problems if error else run.warnings)],
-            "verdicts": [(line, line not in failed, failed[line].message if line in failed else "") for line in lines],
+            "marks": [_mark(each, place_in(scenario.outline.bundle, each)) for each in errors],
+            "verdicts": [(at.line, not why, why) for at, why in judged.items() if at.source is main],
         }
 
     def odds(self, name: str, text: str, best: bool) -> Replies:
         scenario = self._playable(name, text)
         aims = [(each.place.line, aim) for each, aim in balances(scenario) if each.place.source.text == text]
         for odds in estimates_of(scenario, best=best or any(aim.plan == "best" for _, aim in aims)):
-            verdicts = [(line, aim.is_met(odds), f"it is {percent(aim.chance(odds))}") for line, aim in aims]
-            yield _charts(odds) | {"verdicts": verdicts}
+            met = [(line, aim.is_met(odds), f"it is {percent(aim.chance(odds))}") for line, aim in aims]
+            yield _charts(odds) | {"verdicts": met}
 
     def sheet(self, name: str, text: str) -> Replies:
         scenario, odds = self._playable(name, text), None
         with suppress(ChaseError):  # the odds beside it say why
             odds = odds_of(scenario)
         yield sheet(scenario, odds)
+
+
+def _mark(problem: Problem, at: Place) -> dict[str, Any]:
+    return trouble(problem, at.source) | {"line": at.line, "column": at.column, "length": at.length}
 
 
 def _charts(odds: Odds) -> dict[str, Any]:

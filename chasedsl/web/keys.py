@@ -18,10 +18,11 @@ def _new_key() -> str:
 
 
 class Seat(msgspec.Struct, frozen=True):
-    """At the game in this log. Without an actor, it only watches."""
+    """At this `game` in this log, and at no later one that has its name. Without an actor, it only watches."""
 
     log: str
     actor: str | None = None
+    game: str = ""
 
 
 class _Ring(msgspec.Struct):
@@ -58,13 +59,13 @@ class Keys:
             (seat for own, seat in self._ring.seats.items() if hmac.compare_digest(key.encode(), own.encode())), None
         )
 
-    def seats_at(self, log: str) -> dict[str, Seat]:
-        return {key: seat for key, seat in self._ring.seats.items() if seat.log == log}
+    def seats_at(self, log: str, game: str) -> dict[str, Seat]:
+        return {key: seat for key, seat in self._ring.seats.items() if (seat.log, seat.game) == (log, game)}
 
     def give(self, seat: Seat) -> None:
         if seat not in self._ring.seats.values():
             self._ring.seats[_new_key()] = seat
-            self._keep()
+            self.take_back(*(old for old in self._ring.seats.values() if old.log == seat.log and old.game != seat.game))
 
     def take_back(self, *seats: Seat) -> None:
         self._ring.seats = {key: seat for key, seat in self._ring.seats.items() if seat not in seats}

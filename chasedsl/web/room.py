@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
+from time import monotonic
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,13 +14,13 @@ from chasedsl.web.table import Table
 from chasedsl.web.workers import Workers
 
 T = TypeVar("T")
-_BETWEEN_LOOKS, _BEFORE_ODDS, _BETWEEN_ODDS = 0.5, 0.15, 0.4
+_BETWEEN_LOOKS, _BEFORE_ODDS, _BETWEEN_ODDS, _GRACE = 0.5, 0.15, 0.4, 2
 
 
 class Room:
     def __init__(self, name: str, table: Table, workers: Workers) -> None:
         self.name, self.table, self.workers = name, table, workers
-        self.pages = 0
+        self.pages, self._looked = 0, 0.0
         self.odds: Data | None = None
         self._trend: dict[int, tuple[Any, Data]] = {}
         """By how many answers had been given: those answers, and the odds then."""
@@ -58,16 +59,21 @@ class Room:
         try:
             while True:
                 news = self._news
-                if (now := await self.do(fresh)) != sent:
-                    yield (sent := now)
+                now = await self.do(fresh)
                 after()
+                if now != sent:
+                    yield (sent := now)
                 while not news.is_set() and self.table.is_current():
                     with suppress(TimeoutError):
                         await asyncio.wait_for(news.wait(), _BETWEEN_LOOKS)
         finally:
-            self.pages -= 1
-            if not self.pages and self._weighing and self._weighing.cancel():
-                self._weighed = None
+            self.pages, self._looked = self.pages - 1, monotonic()
+            asyncio.get_running_loop().call_later(_GRACE + 0.1, self._stop_weighing)
+
+    def _stop_weighing(self) -> None:
+        """Not at once: a page that has no connection to spare comes back for each look."""
+        if not self.pages and monotonic() - self._looked >= _GRACE and self._weighing and self._weighing.cancel():
+            self._weighed = None
 
     def trend(self) -> list[tuple[int, Any]]:
         """Without the odds after answers that have been taken back."""

@@ -21,7 +21,7 @@ from chasedsl.text import key
 from chasedsl.views.page import Passage, line
 from chasedsl.views.table import TableView
 from chasedsl.views.transcript import Story, seen_by
-from chasedsl.web.keys import Keys
+from chasedsl.web.keys import Keys, Seat
 from chasedsl.web.scene import Data, scene, trouble
 
 _DICE = re.compile(r"[0-9]{1,4}(?:[ ,]+[0-9]{1,4}){0,200}")
@@ -30,6 +30,14 @@ _ELSEWHERE = {"odds": "The odds are beside the story.", "quit": "All is saved. Y
 
 class Late(ChaseError):
     """The answer is to a prompt that is no longer open."""
+
+
+class NoKey(ChaseError):
+    pass
+
+
+def no_seat() -> NoKey:
+    return NoKey(Problem("this link has no seat at the table", hint="ask the GM for a new one"))
 
 
 class WrongDice(ChaseError):
@@ -101,9 +109,14 @@ class Table:
         if not self.is_current():
             self._read()
 
+    @property
+    def game(self) -> str:
+        """A log of an older format has only its seed to tell it by."""
+        return f"{self.session.header.game} {self.session.header.seed}"
+
     def _ticket(self, *, is_gms: bool) -> str:
         """The GM's changes with every step, since a second tap on "undo" or a condition would find the same prompt."""
-        return self.keys.ticket(self.path, self.session.game.now.id, is_gms and self.session.journal.lines)
+        return self.keys.ticket(self.path, self.game, self.session.game.now.id, is_gms and self.session.journal.lines)
 
     def for_gm(self) -> Data:
         session, game = self.session, self.session.game
@@ -117,18 +130,20 @@ class Table:
             "problems": list(map(trouble, problems)),
         }
 
-    def _seen_by(self, actor: str | None) -> tuple[TableView, Data]:
+    def _seen_by(self, seat: Seat) -> tuple[TableView, Data]:
+        if seat.game != self.game:
+            raise no_seat()
         game = self.session.game
-        playing = actor if actor == game.now.id.actor else None
+        playing = seat.actor if seat.actor == game.now.id.actor else None
         if playing not in self._seen:
             view, events = table_view(game, "players", playing), seen_by("players", game.events)
             ticket = self._ticket(is_gms=False) if playing and view.prompt else ""
             self._seen[playing] = view, scene(view, events, Story().news(events)[1]) | {"ticket": ticket}
         return self._seen[playing]
 
-    def for_seat(self, actor: str | None) -> Data:
-        view, shown = self._seen_by(actor)
-        return shown | {"playing": actor if actor in view.actors else None}
+    def for_seat(self, seat: Seat) -> Data:
+        view, shown = self._seen_by(seat)
+        return shown | {"playing": seat.actor if seat.actor in view.actors else None}
 
     def take(self, tap: Tap) -> Data:
         """The GM's. Gives what is said in reply."""
@@ -143,16 +158,17 @@ class Table:
                     notices.show([line(said)])
                 else:
                     self._give(typed, tap)
+                notices.lines = [each for each in notices.lines if each not in self._difference]
                 notices.problems.clear()  # the table itself shows what the game is stuck on
             except ChaseError as error:
                 self.conversation.complain(typed, error)
         return {"lines": notices.lines, "problems": [trouble(each) | {"where": ""} for each in notices.problems]}
 
-    def take_from(self, actor: str | None, tap: Tap) -> None:
+    def take_from(self, seat: Seat, tap: Tap) -> None:
         """A player's. No message about the game gets through, since it could tell a secret."""
         with claimed(self.path):
             self.catch_up()
-            view, shown = self._seen_by(actor)
+            view, shown = self._seen_by(seat)
             if not shown["ticket"] or tap.ticket != shown["ticket"] or tap.typed:
                 raise _late()
             self.conversation.screen = _Notices()

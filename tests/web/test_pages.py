@@ -4,20 +4,10 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from pages import DOCKS, press
 from playwright.sync_api import expect
 
 PHONE = (390, 780)
-DOCKS = """chase "The Docks"
-rules distance
-limit 1 round
-distance 3
-balance Smuggler caught 40% to 60%
-pursuer Ash: athletics 50
-prey Smuggler: agility 60
-round 1 "The wharf"
-  > He drops the crate.
-  expect distance 3
-"""
 # Keeps every byte that reaches the page.
 EAVESDROP = """
     window.heard = "";
@@ -29,18 +19,6 @@ EAVESDROP = """
         return response;
     };
 """
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def editing(served, visit, text=DOCKS):
-    page = visit(served.link + "write/" + served.write("docks.chase", text))
-    box = page.get_by_label("The script", exact=True)
-    box.click()
-    box.press("Control+End")
-    return page, box
 
 
 def type_line(page, text):
@@ -94,61 +72,6 @@ def test_a_chase_is_written_balanced_and_played_to_its_end(served, visit):
     expect(page.locator(".outcome")).to_have_text("Smuggler escaped.")
     press(page, "Export as a script")
     expect(page.get_by_label("The script", exact=True)).to_have_value(re.compile("rolled 90"))
-
-
-def test_the_editor_completes_marks_after_an_emoji_and_undoes_whole_words(served, visit):
-    page, box = editing(served, visit)
-    page.keyboard.type("  Ash: desp", delay=30)
-    expect(page.get_by_role("option").filter(has_text="desperate")).to_be_visible()
-    page.keyboard.press("Tab")
-    expect(box).to_have_value(DOCKS + "  Ash: desperate")
-    page.keyboard.insert_text(', "🐎🐎", graet')
-    expect(page.locator(".in-error")).to_have_text(["graet"])
-    box.fill(DOCKS)
-    box.press("Control+Home")
-    page.keyboard.type("abcdef", delay=150)
-    page.keyboard.press("Control+z")
-    expect(box).to_have_value(DOCKS)
-    page.keyboard.press("Control+Shift+z")
-    expect(box).to_have_value("abcdef" + DOCKS)
-    page.keyboard.press("Control+z")
-    assert page.locator(".copy").inner_text().strip() == DOCKS.strip()
-
-
-def test_unsaved_text_outlives_the_server_and_the_page(served, visit):
-    page, _ = editing(served, visit)
-    served.kill()
-    page.keyboard.type("# one")
-    expect(page.locator(".saved")).to_have_text("Not saved")
-    expect(page.locator(".lost")).to_be_visible()
-    served.start()
-    expect(page.locator(".saved")).to_have_text("Saved")
-    expect(page.locator(".lost")).to_be_hidden()
-    assert (served.folder / "docks.chase").read_text() == DOCKS + "# one"
-
-    served.kill()
-    page.keyboard.type(", two")
-    later = page.context.new_page()
-    page.close()
-    served.start()
-    later.goto(served.address + "/#/write/docks.chase")
-    expect(later.get_by_label("The script", exact=True)).to_have_value(DOCKS + "# one, two")
-
-
-def test_another_editors_change_is_taken_up_or_kept_beside_ours(served, visit):
-    page, box = editing(served, visit)
-    served.write("docks.chase", DOCKS + "# theirs")
-    expect(box).to_have_value(DOCKS + "# theirs")
-    served.kill()
-    box.fill(DOCKS + "# mine")
-    served.write("docks.chase", DOCKS + "# theirs again")
-    served.start()
-    press(page, "Keep mine as a copy")
-    expect(page.locator("h1")).to_have_text("docks-2.chase")
-    assert [each.read_text().removeprefix(DOCKS) for each in sorted(served.folder.glob("*.chase"))] == [
-        "# mine",
-        "# theirs again",
-    ]
 
 
 def test_two_phones_and_a_television_keep_in_step_and_hear_no_secret(served, visit):
@@ -258,3 +181,39 @@ def test_every_page_is_accessible_and_fits(served, visit, size, scheme):
     check(".reading .told")
     page.goto(served.seat(log, "<b>Bob</b>"))
     check(".pick")
+
+
+def test_what_is_pressed_before_the_game_has_come_waits_for_it(served, visit):
+    page, held = visit("about:blank"), []
+    page.route("**/gm/table", lambda route: held.append(route))
+    page.goto(f"{served.link}table/{served.game()}")
+    press(page, "Players")
+    page.unroute("**/gm/table")
+    press(page, "Give a link for Ann")
+    expect(page.locator(".invitation a")).to_be_visible()
+
+
+def test_many_games_in_one_browser_all_take_taps(served, visit):
+    pages = [visit(f"{served.link}table/{served.game(DOCKS)}")]
+    for _ in range(6):
+        pages.append(pages[0].context.new_page())
+        pages[-1].goto(f"{served.link}table/{served.game(DOCKS)}")
+        expect(pages[-1].locator(".asking h2")).to_have_text("Ash is up")
+    for page in (pages[0], pages[-1]):
+        type_line(page, "90")
+        expect(page.locator(".asking h2")).to_have_text("Smuggler is up")
+    expect(pages[-1].locator(".says-caught")).to_have_text("0.0% caught")
+
+
+def test_a_browser_that_stores_nothing_still_shows_the_pages(served, visit):
+    page = visit("about:blank")
+    page.add_init_script(
+        """const refuse = () => { throw new DOMException("blocked", "SecurityError"); };
+        Object.defineProperty(window, "localStorage", { get: refuse });
+        navigator.locks.request = async () => refuse();"""
+    )
+    page.goto(f"{served.link}write/{served.write('docks.chase', DOCKS)}")
+    press(page, "Play")
+    page.get_by_label("Real dice").check()
+    page.reload()
+    expect(page.locator(".asking h2")).to_have_text("Ash is up")

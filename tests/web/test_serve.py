@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -249,3 +250,77 @@ def test_no_other_command_loads_the_server():
     code = "import sys, chasedsl.cli as c; [c.chase.get_command(None, n) for n in c.COMMANDS]"
     code += "; print('uvicorn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_an_old_link_has_no_seat_in_a_new_game_of_the_same_name(served, chase):
+    log = served.game()
+    path, script = served.folder / log, served.folder / "vault.chase"
+    chase("play", script, "--log", path, "--force", "--seed", 1)
+    ann = key_in(served.seat(log, "Ann"))
+    ticket = served.seen_by(ann)["ticket"]
+    with served.stream("/seat/table", key=ann) as views:
+        next(views)
+        chase("play", script, "--log", path, "--force", "--seed", 1)
+        assert [view.get("status") for view in views] == [403]
+    assert "no seat" in failure(served.post("/seat/answer", {"ticket": ticket}, key=ann), 403)
+    assert served.ask("seats", log, "list", None)["seats"] == []
+    assert served.seen_by(key_in(served.seat(log, "Ann")))["playing"] == "Ann"
+
+
+def test_any_name_that_people_type_is_listed_and_a_long_list_says_what_it_leaves_out(served):
+    names = [served.write(f"a{each}b.chase", SMALL) for each in ("\u00a0", "\u200c", "\u200d", "\u3000")]
+    assert [each[0] for each in served.ask("library")["scripts"]] == names
+    assert [served.ask("script", name)["text"] for name in names] == [SMALL] * 4
+    assert served.ask("library")["left_out"] == ""
+    for number in range(298):
+        served.write(f"{number}.chase", "")
+    assert served.ask("library")["left_out"] == "2 more scripts"
+
+
+def test_a_script_that_has_been_renamed_is_not_saved_under_its_old_name(served):
+    stamp = served.ask("script", served.write("a.chase", SMALL))["stamp"]
+    (served.folder / "a.chase").rename(served.folder / "b.chase")
+    assert "not in the folder" in failure(served.post("/gm/save", "a.chase", SMALL + "# more", stamp), 404)
+    assert [each.name for each in served.folder.iterdir()] == ["b.chase"]
+
+
+def test_the_pages_are_sent_as_what_they_are_whatever_the_system_calls_them(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import mimetypes\nmimetypes.add_type('text/plain', '.js')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    served = Served(tmp_path).start()
+    try:
+        assert served.client.get(f"{served.address}/main.js").headers["content-type"].startswith("text/javascript")
+    finally:
+        served.kill()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_ctrl_c_stops_it_quietly_while_a_page_is_open(capfd, tmp_path):
+    served = Served(tmp_path).start()
+    with served.stream("/gm/table", served.game()) as views:
+        next(views)
+        served.process.send_signal(signal.SIGINT)
+        served.process.communicate(timeout=30)
+    assert capfd.readouterr().err.split() == ["Stopped."]
+
+
+def test_the_table_shows_what_waits_and_a_round_that_now_plays_otherwise(tmp_path):
+    plugin = tmp_path / "house.py"
+    house = (
+        "from chasedsl.plugin import *\n@hook\ndef modifiers(name): return [Modifier('house', {})] * (name == 'skill')"
+    )
+    plugin.write_text(house.format(0))
+    served = Served(tmp_path).start("--plugin", plugin)
+    try:
+        log = served.game()
+        served.tap(log, typed="1, 55")
+        served.kill()
+        plugin.write_text(house.format(-20))
+        served.start("--plugin", plugin)
+        assert "round 1 now plays otherwise" in json.dumps(served.view(log)["notices"])
+        served.tap(log, typed="1, 20")
+        assert served.view(log)["notices"] == []
+        served.tap(log, typed='fix 1 option "Leap"')
+        assert "1 later answer will be used" in json.dumps(served.view(log)["notices"])
+    finally:
+        served.kill()

@@ -105,7 +105,10 @@ class Resolver:
         for entry in reversed(entries or ()):
             if entry.name == name and entry.age != "coming" and entry.rounds != (NEXT_ROLL if checking else THIS_CHECK):
                 reach = "roll" if entry.rounds < 0 else "round" if entry.age == "fresh" else "earlier"
-                yield Held(self.clause_of(entry), reach, entry.cause, personal and not entry.common, entry.times)
+                clause = self.clause_of(entry)
+                # What is typed at a check corrects it, as what is typed at an action does.
+                reach = "action" if entry.rounds == THIS_CHECK and clause.origin != "script" else reach
+                yield Held(clause, reach, entry.cause, personal and not entry.common, entry.times)
 
     def clause_of(self, entry: Applied) -> Clause:
         clause = self.scenario.clauses[entry.clause]
@@ -184,7 +187,17 @@ def apply_term(frame: Frame, actor: str | None, clause: Clause) -> None:
     for owner in places.among(frame, frame.running(), frame.here) if is_local else (actor,):
         _add(frame, owner, entry, hides=rounds == FOR_GOOD and not clause.adds and not clause.cancels)
         plain = int(value) if isinstance(value, int) else value
-        frame.emit(TermApplied(owner, word.name, clause.words, plain, rounds, when, seen_by=word.seen_by))
+        if not (frame.telling and when == "this roll" and _gives_way(frame, owner, clause)):
+            frame.emit(TermApplied(owner, word.name, clause.words, plain, rounds, when, seen_by=word.seen_by))
+
+
+def _gives_way(frame: Frame, actor: str | None, clause: Clause) -> bool:
+    """Whether the action or the check says otherwise itself. Then the story must not say that this holds."""
+    first = next((each for each in held(frame, actor, clause.word.name) if not each.clause.adds), None)
+    is_other = (
+        first and first.reach == "action" and (first.value, first.clause.cancels) != (clause.value, clause.cancels)
+    )
+    return bool(is_other) and not clause.adds
 
 
 def _add(frame: Frame, actor: str | None, entry: Applied, *, hides: bool) -> None:

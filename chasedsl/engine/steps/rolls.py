@@ -43,10 +43,13 @@ def to_roll(frame: Frame, prompt: RollPrompt) -> DiceRolled:
 
 def put_together(frame: Frame, actor: str, rule: Callable[[Chase, str], Roll | None]) -> Roll | None:
     """The system's roll, as its variants change it."""
+    rules = frame.scenario.rules
 
     def changed() -> Roll | None:
         roll = rule(frame.chase, actor)
-        return roll and frame.scenario.rules.offer("change_roll", chase=frame.chase, actor=actor, roll=roll)
+        if roll is not None and not rules.plugins[0].is_bundled:
+            rules.hold_to(Roll, roll, rule.__name__)
+        return roll and rules.offer("change_roll", chase=frame.chase, actor=actor, roll=roll)
 
     roll, is_secret = watching(frame, changed)
     return roll.but(veiled=True) if roll and is_secret else roll

@@ -4,7 +4,7 @@ from collections import Counter
 
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import scope_of
-from chasedsl.prep.pieces import Actor, Block, Scope
+from chasedsl.prep.pieces import Actor, Block, Clause, Scope
 from chasedsl.prep.words import BlockKind, LineKind, Term
 from chasedsl.problems import ChaseError, Problem, fault
 from chasedsl.script.blocks.outline import MOST_ACTORS, Outline, Section
@@ -126,6 +126,13 @@ def overlaid(under: Block, over: Block) -> Block:
     replaced = {(clause.word.name, clause.who) for clause in new if not clause.adds}
     old = [clause for clauses in under.scope.terms.values() for clause in clauses]
     kept = [clause for clause in old if clause.adds or (clause.word.name, clause.who) not in replaced]
+    if over.kind == "override":  # a score to try would be hidden by a modifier that is written with the same word
+        starts = {_said_first(clause) for clause in new if not clause.adds}
+        kept = [clause for clause in kept if clause.adds or clause.who or _said_first(clause) not in starts]
     scope: Scope = scope_of([*new, *kept], under.scope.triggers + over.scope.triggers)
     place = under.place if over.kind == "override" else over.place
     return Block(under.kind, under.title, place, under.id, scope, under.opening + over.opening, drew=under.drew)
+
+
+def _said_first(clause: Clause) -> str:
+    return next(iter(clause.word.written_as())).partition("{")[0] or clause.word.name

@@ -21,9 +21,16 @@ export class Editor {
     this.element = make("div", "editor", this.page);
     /** @type {string[]} */
     this.lines = [];
-    keepUndo(this.box);
+    this.forgetSteps = keepUndo(this.box);
     this.box.addEventListener("input", () => this.redraw());
     this.redraw();
+  }
+
+  /** From another editor. Undo must not take that back, since what it brought back would be saved. @param {string} text */
+  takeUp(text) {
+    this.box.value = text;
+    this.box.dispatchEvent(new InputEvent("input"));
+    this.forgetSteps();
   }
 
   /** @param {string} line @returns {Span[]} */

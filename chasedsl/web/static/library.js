@@ -4,19 +4,21 @@
 /** @import {Child} from "./page.js" */
 import { addressOf, button, dialog, field, fill, form, make, told, topBar, trouble } from "./page.js";
 import { ask, report } from "./server.js";
+import { saveLeftovers } from "./versions.js";
 
 /**
  * @typedef {[name: string, title: string, rules: string, about: string]} Listed
  * @typedef {{name: string, title?: string, about?: string, can_resume?: boolean, problems?: Problem[]}} Game
- * @typedef {{folder: string, is_writable: boolean, scripts: Listed[], games: Game[], examples: Listed[], systems: Listed[]}} Library
+ * @typedef {{folder: string, is_writable: boolean, left_out: string, scripts: Listed[], games: Game[], examples: Listed[], systems: Listed[]}} Library
  */
 
-/** Has the server make a file, and opens it. @param {string} page @param {string} job @param {...string} args */
+/** Has the server make a file, and opens it. Gives true if that worked. @param {string} page @param {string} job @param {...string} args */
 export async function makeAndOpen(page, job, ...args) {
   if (document.body.ariaBusy) return;
   document.body.ariaBusy = "true";
   try {
     location.hash = addressOf(page, await ask(`/gm/${job}`, ...args));
+    return true;
   } catch (error) {
     const where = make("div", { role: "alert" });
     report(where, error);
@@ -24,6 +26,13 @@ export async function makeAndOpen(page, job, ...args) {
   } finally {
     document.body.ariaBusy = null;
   }
+}
+
+/** With all that has been typed. A text that cannot be saved is shown in place of the game. @param {string} name */
+export async function play(name) {
+  const [stuck] = await saveLeftovers();
+  if (stuck) location.hash = addressOf("write", stuck);
+  else await makeAndOpen("table", "start", name);
 }
 
 /** @param {string} title @param {string} tag @param {Child | Child[]} about @param {...Child} actions */
@@ -49,12 +58,12 @@ function link(label, page, name, className = "") {
 
 /** @param {Listed} script */
 function scriptCard([name, title, rules, about]) {
-  const play = button("Play", () => makeAndOpen("table", "start", name), "main", `Play ${name}`);
+  const start = button("Play", () => play(name), "main", `Play ${name}`);
   return card(
     title || name,
     [title && name, rules].filter(Boolean).join(" · "),
     about,
-    rules && play,
+    rules && start,
     link("Write", "write", name),
   );
 }
@@ -121,8 +130,9 @@ function shelf(title, cards, otherwise) {
 
 /** @param {HTMLElement} root */
 export async function library(root) {
+  const stuck = await saveLeftovers();
   /** @type {Library} */
-  const { folder, is_writable, scripts, games, examples, systems } = await ask("/gm/library");
+  const { folder, is_writable, left_out, scripts, games, examples, systems } = await ask("/gm/library");
   document.title = `${folder} · chase`;
   const unwritable = {
     message: "nothing can be saved in this folder",
@@ -141,6 +151,15 @@ export async function library(root) {
       "main",
       "shelves",
       !is_writable && trouble(unwritable),
+      left_out &&
+        trouble({
+          message: `this list leaves out ${left_out}`,
+          hint: "serve a smaller folder to see them",
+          is_warning: true,
+        }),
+      stuck.map((where) =>
+        trouble({ where, message: "some of what you typed is not saved", hint: "open it with Write" }),
+      ),
       shelf("Your chases", scripts.map(scriptCard), "There are none here yet. Start a new one, or copy an example."),
       shelf("Saved games", games.map(gameCard)),
       shelf("Examples", examples.map(exampleCard)),

@@ -3,6 +3,7 @@
 import { library, read } from "./library.js";
 import { fill, make, topBar } from "./page.js";
 import { isLost, report, session } from "./server.js";
+import { recall, remember } from "./stored.js";
 import { table } from "./table.js";
 import { write } from "./write.js";
 
@@ -12,12 +13,10 @@ let visit = new AbortController();
 
 async function open() {
   const [key, page = "", name = ""] = location.hash.slice(1).split("/");
-  if (key) {
-    // Out of the address bar, which the players may see.
-    localStorage.setItem("key", key);
-    history.replaceState(null, "", page ? `#/${page}/${name}` : "#/");
-  }
-  session.key = localStorage.getItem("key") ?? "";
+  if (key) remember("key", key);
+  session.key = recall("key") || history.state || session.key;
+  // Out of the address bar, which the players may see. Where the browser stores nothing, the history keeps it.
+  history.replaceState(session.key, "", page ? `#/${page}/${name}` : "#/");
   visit.abort();
   const { signal } = (visit = new AbortController());
   const root = make("div", `root on-${Object.hasOwn(PAGES, page) ? page : "library"}`);

@@ -1,6 +1,6 @@
 // Beside the script: what it comes to. Work on a text that has since changed is dropped.
 
-/** @import {Odds, Passage, Problem, Verdict} from "./shapes.js" */
+/** @import {Mark, Odds, Passage, Problem, Verdict} from "./shapes.js" */
 /** @import {Editor} from "./editor.js" */
 import { oddsChart } from "./charts.js";
 import { afterPause, button, fill, make, tabs, told, trouble } from "./page.js";
@@ -11,9 +11,10 @@ import { Slider } from "./slider.js";
 const newSeed = () => Math.floor(Math.random() * 1e6);
 
 export class Preview {
-  /** @param {string} name @param {Editor} editor @param {AbortSignal} left */
-  constructor(name, editor, left) {
+  /** @param {string} name @param {Editor} editor @param {(marks: Mark[]) => void} mark Shows the errors of play. @param {AbortSignal} left */
+  constructor(name, editor, mark, left) {
     this.name = name;
+    this.mark = mark;
     this.editor = editor;
     this.seed = newSeed();
     this.isPlayable = false;
@@ -77,6 +78,7 @@ export class Preview {
   update(isPlayable) {
     this.isPlayable = this.waiting.hidden = isPlayable;
     this.element.classList.toggle("is-outdated", !isPlayable);
+    if (!isPlayable) for (const source of Object.keys(this.verdicts)) this.judge(source, []);
     this.slider.refresh();
     this.weigh();
     this.tell();
@@ -113,12 +115,13 @@ export class Preview {
   }
 
   tell() {
-    /** @param {{story: [Passage, number][], problems: Problem[], verdicts: Verdict[]}} reply */
-    const show = ({ story, problems, verdicts }) => {
+    /** @param {{story: [Passage, number][], problems: Problem[], marks: Mark[], verdicts: Verdict[]}} reply */
+    const show = ({ story, problems, marks, verdicts }) => {
       const rows = story.map(([passage, line]) =>
         Object.assign(told(passage), line ? { onclick: () => this.editor.goTo(line), title: `Line ${line}` } : {}),
       );
       fill(this.panes.story, problems.map(trouble), rows);
+      this.mark(marks);
       this.judge("story", verdicts);
     };
     this.redo("story", (signal) => listen("/gm/story", [this.name, this.editor.box.value, this.seed], show, signal));

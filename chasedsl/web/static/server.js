@@ -5,6 +5,8 @@ import { fill, make, trouble } from "./page.js";
 
 const SILENCE = 25_000;
 const BETWEEN_TRIES = 700;
+const MOST_HELD = 3;
+const ENOUGH = Symbol("no more replies are wanted");
 export const session = { key: "" };
 const lost = make(
   "p",
@@ -64,7 +66,7 @@ export async function ask(path, ...args) {
   return overTheWire((await send(path, args)).json());
 }
 
-/** Hands on each reply as it comes. @param {string} path @param {unknown[]} args @param {(reply: any) => void} take @param {AbortSignal} signal */
+/** Hands on each reply as it comes. @param {string} path @param {unknown[]} args @param {(reply: any) => unknown} take @param {AbortSignal} signal */
 export async function listen(path, args, take, signal) {
   const stop = new AbortController();
   const end = () => stop.abort();
@@ -86,7 +88,7 @@ export async function listen(path, args, take, signal) {
         const reply = JSON.parse(line.slice("data: ".length));
         if (reply === null) return;
         if (reply.failure) throw new Failure(reply.failure, reply.status);
-        take(reply);
+        if (take(reply) === ENOUGH) return;
       }
     }
   } finally {
@@ -97,20 +99,41 @@ export async function listen(path, args, take, signal) {
 }
 
 /**
- * Stays in step for as long as the page is looked at. A browser has few connections, so a hidden page gives its up.
+ * A browser has six connections to a server for all its pages, and a tap needs one. So only a few pages hold theirs.
+ * Off this computer there are no locks, and one page at a time.
+ * @param {(mayHold: boolean) => Promise<void>} work
+ */
+async function sparingly(work) {
+  for (let n = 0; navigator.locks && n < MOST_HELD; n++) {
+    const held = navigator.locks.request(
+      `line ${n}`,
+      { ifAvailable: true },
+      (lock) => lock && work(true).then(() => true),
+    );
+    // With cookies blocked, no lock is given.
+    if (await held.catch((error) => (error?.name === "SecurityError" ? false : Promise.reject(error)))) return;
+  }
+  await work(!navigator.locks);
+}
+
+/**
+ * Stays in step for as long as the page is looked at: on a connection of its own, or else by looking again and again.
  * @param {string} path @param {unknown[]} args @param {(view: any) => void} take @param {(failure: Failure) => void} refused @param {AbortSignal} left
  */
 export async function follow(path, args, take, refused, left) {
-  let shown = new AbortController();
+  let [shown, last] = [new AbortController(), ""];
+  const takeNew = (/** @type {unknown} */ view) => last === (last = JSON.stringify(view)) || take(view);
+  const once = (/** @type {unknown} */ view) => (takeNew(view), ENOUGH);
   left.addEventListener("abort", () => shown.abort());
   document.addEventListener("visibilitychange", () => shown.abort(), { signal: left });
   while (!left.aborted) {
     shown = new AbortController();
     let pause = BETWEEN_TRIES;
     try {
-      if (!document.hidden) await listen(path, args, take, shown.signal);
+      if (!document.hidden) await sparingly((mayHold) => listen(path, args, mayHold ? takeNew : once, shown.signal));
     } catch (error) {
       if (error instanceof Failure && error.status) {
+        last = "";
         refused(error);
         if (error.status === 403) return;
         pause *= 4;

@@ -92,6 +92,7 @@ export class Suggestions {
   take({ text, replaces }) {
     const end = this.box.selectionStart ?? 0;
     const line = this.typed();
-    replaceText(this.box, end - line.length + unitsIn(line, [...line].length - replaces), end, text);
+    const rest = replaces ? (/^[\p{L}\p{M}\p{N}_]*/u.exec(this.box.value.slice(end))?.[0].length ?? 0) : 0;
+    replaceText(this.box, end - line.length + unitsIn(line, [...line].length - replaces), end + rest, text);
   }
 }

@@ -14,6 +14,7 @@ import { Turn } from "./turn.js";
 /**
  * @typedef {object} Screen
  * @property {[number: string, asked: string, typed: string, outcome: string][]} history
+ * @property {Passage[]} notices
  * @property {boolean} can_undo
  * @property {boolean} can_redo
  * @property {Problem[]} problems
@@ -31,10 +32,14 @@ class Table {
     this.log = log;
     /** @type {View | null} */
     this.view = null;
+    this.arrived = (/** @type {View} */ _view) => {};
+    /** What is pressed before the game has come waits for it. @type {Promise<View>} */
+    this.first = new Promise((resolve) => (this.arrived = resolve));
     this.turn = new Turn((tap, ticket) => this.send(tap, ticket));
     this.panes = {
       track: make("section", { className: "board", ariaLabel: "The track" }),
       words: make("div", "words"),
+      notices: make("div", { className: "notices", role: "status", tabIndex: 0 }),
       stuck: make("div", { role: "alert" }),
       reply: make("div", { className: "reply", role: "status" }),
       cast: make("ul", { className: "cast", ariaLabel: "The actors" }),
@@ -56,7 +61,7 @@ class Table {
       log,
       this.undo,
       this.redo,
-      button("Players", () => this.view && seatsDialog(log, this.view)),
+      button("Players", async () => seatsDialog(log, this.view ?? (await this.first))),
     );
     const toEnd = () => [panes.story, panes.history].forEach((pane) => (pane.scrollTop = pane.scrollHeight));
     const actors = make(
@@ -66,7 +71,15 @@ class Table {
       button("Add an actor", () => this.newcomer()),
     );
     const side = tabs({ Story: panes.story, Actors: actors, Odds: panes.odds, History: panes.history }, toEnd);
-    const controls = make("div", "controls", panes.stuck, this.turn.element, panes.reply, this.commandLine(left));
+    const controls = make(
+      "div",
+      "controls",
+      panes.stuck,
+      panes.notices,
+      this.turn.element,
+      panes.reply,
+      this.commandLine(left),
+    );
     const stage = make(
       "section",
       { className: "stage", ariaLabel: "The scene", tabIndex: 0 },
@@ -103,7 +116,10 @@ class Table {
   async send(tap, ticket = this.view?.ticket, where = this.panes.reply) {
     try {
       /** @type {{lines: Passage[], problems: Problem[]}} */
-      const { lines, problems } = await ask("/gm/answer", this.log, { ...tap, ticket });
+      const { lines, problems } = await ask("/gm/answer", this.log, {
+        ...tap,
+        ticket: ticket ?? (await this.first).ticket,
+      });
       fill(
         problems.length ? where : this.panes.reply,
         problems.map(trouble),
@@ -204,6 +220,7 @@ class Table {
     const { panes } = this;
     const isNew = view.ticket !== this.view?.ticket;
     this.view = view;
+    this.arrived(view);
     panes.odds.ariaBusy = view.is_weighed ? null : "true";
     if (view.odds)
       fill(panes.odds, view.odds.trouble ? trouble({ message: view.odds.trouble }) : fatesChart(view.odds, view.trend));
@@ -212,6 +229,7 @@ class Table {
     fill(this.top.children[1], view.title);
     document.title = `${view.title} · chase`;
     [this.undo.disabled, this.redo.disabled] = [!view.can_undo, !view.can_redo];
+    fill(panes.notices, view.notices.filter(({ kind }) => kind !== "gap").map(told));
     fill(panes.track, track(view));
     const keep = button("Export as a script", () => makeAndOpen("write", "export", this.log));
     fill(panes.words, words(view), view.outcome.length && make("p", "actions", keep));

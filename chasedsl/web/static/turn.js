@@ -3,6 +3,7 @@
 /** @import {Pick, Prompt, Scene, Tap} from "./shapes.js" */
 import { token } from "./board.js";
 import { button, fill, form, make } from "./page.js";
+import { recall, remember } from "./stored.js";
 
 export class Turn {
   /** @param {(tap: Tap, ticket: string) => unknown} send */
@@ -11,10 +12,8 @@ export class Turn {
     this.element = make("section", { className: "turn", ariaLabel: "The turn" });
     this.heading = make("div", { className: "asking", role: "status" });
     this.answers = make("div");
-    this.realDice = make("input", { type: "checkbox", checked: Boolean(localStorage.getItem("real dice")) });
-    this.realDice.addEventListener("change", () =>
-      localStorage.setItem("real dice", this.realDice.checked ? "yes" : ""),
-    );
+    this.realDice = make("input", { type: "checkbox", checked: Boolean(recall("real dice")) });
+    this.realDice.addEventListener("change", () => remember("real dice", this.realDice.checked ? "yes" : ""));
     this.toggle = make("label", "toggle", this.realDice, "Real dice");
     this.shown = "";
     fill(this.element, make("div", "turn-top", this.heading, this.toggle), this.answers);
@@ -37,7 +36,9 @@ export class Turn {
     const send = (/** @type {Tap} */ tap) => this.send(tap, ticket);
     fill(this.answers, ticket ? this.controls(prompt, send) : []);
     const next = /** @type {HTMLElement | null} */ (
-      (this.realDice.checked && this.answers.querySelector("input")) || this.answers.querySelector(".main") || this.answers.querySelector(".pick")
+      (this.realDice.checked && this.answers.querySelector("input")) ||
+        this.answers.querySelector(".main") ||
+        this.answers.querySelector(".pick")
     );
     if (hadFocus) next?.focus({ preventScroll: true });
   }

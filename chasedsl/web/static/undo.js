@@ -4,7 +4,7 @@
 const MOST_STEPS = 300;
 const PAUSE = 1500;
 
-/** @param {HTMLTextAreaElement} box */
+/** Gives a way to forget all the steps. @param {HTMLTextAreaElement} box */
 export function keepUndo(box) {
   /** @type {Record<string, Moment[]>} */
   const steps = { historyUndo: [], historyRedo: [] };
@@ -44,4 +44,5 @@ export function keepUndo(box) {
     last = { kind: isOneKey || data === " " ? inputType : "", time: event.timeStamp, at: box.selectionStart };
     before = now();
   });
+  return () => Object.assign(steps, { historyUndo: [], historyRedo: [] });
 }

@@ -3,25 +3,28 @@
 /** @import {Mark} from "./shapes.js" */
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { makeAndOpen } from "./library.js";
+import { play } from "./library.js";
 import { afterPause, button, fill, make, topBar, trouble } from "./page.js";
 import { Preview } from "./preview.js";
 import { ask, isLost, report } from "./server.js";
 
 const BEFORE_HELP = 100;
 const BEFORE_PREVIEW = 250;
+const BETWEEN_LOOKS = 2000;
 
 /** @param {HTMLElement} root @param {string} name @param {AbortSignal} left */
 export async function write(root, name, left) {
   const [file, patterns] = await Promise.all([ask("/gm/script", name), ask("/gm/patterns")]);
   if (left.aborted) return;
   const draft = new Draft(name, file);
-  const editor = new Editor(draft.text, patterns);
+  const editor = new Editor(draft.mine.text, patterns);
   const { box } = editor;
-  const preview = new Preview(name, editor, left);
+  const preview = new Preview(name, editor, (found) => list([...checked, ...found]), left);
   const problems = make("div", { className: "problems", role: "status" });
   const help = make("p", "help", "Put the cursor on a word to see what it means. Tab completes.");
   let [isChecking, isPaused, isTyping, isPlayable] = [false, true, false, false];
+  /** What is found without playing. @type {Mark[]} */
+  let checked = [];
 
   /** One at a time, and again if the text has changed meanwhile. */
   async function check() {
@@ -42,6 +45,13 @@ export async function write(root, name, left) {
 
   /** @param {Mark[]} marks */
   function show(marks) {
+    list((checked = marks));
+    isPlayable = marks.every((mark) => mark.is_warning);
+    if (isPaused && !left.aborted) preview.update(isPlayable);
+  }
+
+  /** @param {Mark[]} marks */
+  function list(marks) {
     editor.mark(marks);
     const rows = marks.map((mark) => {
       const where = [`Line ${mark.line}`, mark.where].filter(Boolean).join(", in ");
@@ -54,8 +64,6 @@ export async function write(root, name, left) {
     const height = problems.offsetHeight;
     fill(problems, rows);
     if (problems.offsetHeight > height && document.activeElement === box) editor.showCursor();
-    isPlayable = marks.every((mark) => mark.is_warning);
-    if (isPaused && !left.aborted) preview.update(isPlayable);
   }
 
   const previewSoon = afterPause(
@@ -81,9 +89,21 @@ export async function write(root, name, left) {
     previewSoon();
   }
 
-  async function play() {
+  async function start() {
     await draft.sync();
-    if (draft.isSaved) makeAndOpen("table", "start", name);
+    if (draft.isSaved) play(name);
+  }
+
+  /** All that the page shows depends on the files that the script includes. */
+  async function watchIncludes() {
+    let known = "";
+    while (!left.aborted) {
+      const isIdle = document.hidden || !/include/i.test(box.value);
+      const now = isIdle ? known : await ask("/gm/included", name, box.value).catch(() => known);
+      if (known && now !== known) changed();
+      known = now;
+      await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOOKS));
+    }
   }
 
   box.addEventListener("input", (event) => {
@@ -106,14 +126,13 @@ export async function write(root, name, left) {
     "section",
     { className: "writing", ariaLabel: "The editor" },
     draft.trouble,
+    draft.offers,
     editor.element,
     problems,
     help,
   );
-  fill(root, topBar(name, draft.status, button("Play", play, "main")), make("main", "desk", writing, preview.element));
-  draft.keep((text) => {
-    box.value = text;
-    box.dispatchEvent(new InputEvent("input"));
-  }, left);
+  fill(root, topBar(name, draft.status, button("Play", start, "main")), make("main", "desk", writing, preview.element));
+  draft.keep((text) => editor.takeUp(text), left);
   check();
+  watchIncludes();
 }

@@ -60,7 +60,7 @@ def ways(chase: Chase, actor: str) -> Mapping[str, str]:
 def begin(chase: Chase, actor: str) -> None:
     """The prey dodges first, so that the grab knows what it has to beat."""
     prey = route.prey_here(chase, actor) if chase.up == actor else None
-    if prey and _moves(chase, actor) and not chase.value(actor, "catch on contact"):
+    if prey and not _does_something_else(chase, actor) and not chase.value(actor, "catch on contact"):
         chase.check(prey, "dodge", _note_dodge, actor, purpose="dodge")
 
 
@@ -68,24 +68,29 @@ def _note_dodge(chase: Chase, prey: str, result: Result, pursuer: str) -> None:
     chase.remember(pursuer, "dodged", max(FAILURE, result.throw.score))
 
 
-def _moves(chase: Chase, actor: str) -> bool:
-    return not (chase.term(actor, "no progress") or chase.term(actor, "helping"))
+def _does_something_else(chase: Chase, actor: str) -> bool:
+    """With `no progress` alone, the actor still makes the roll that its way asks for."""
+    return bool(chase.term(actor, "helping") or (chase.term(actor, "no progress") and _own(chase, actor, "using")))
 
 
 def put_together(chase: Chase, actor: str) -> Roll | None:
     skill, prey = skill_of(chase, actor), route.prey_here(chase, actor)
-    if not _moves(chase, actor):
+    if _does_something_else(chase, actor):
         return d100(chase, actor, skill) if _own(chase, actor, "using") else None
+    moves = not chase.term(actor, "no progress")
     if prey and chase.value(actor, "catch on contact"):
-        chase.then(_catch, actor, prey)
+        if moves:
+            chase.then(_catch, actor, prey)
         return None
     if prey:
         return _grab(chase, actor, skill, prey)
     if blow := chase.term(actor, "smash"):
-        _smash(chase, actor, blow)
+        if moves:
+            _smash(chase, actor, blow)
         return None
     if skill is None or _walks_round(chase, actor):
-        chase.then(_move, actor)
+        if moves:
+            chase.then(_move, actor)
         return None
     is_hazard = bool(chase.term(actor, "hazard"))
     is_barred = not is_hazard and bool(chase.term(actor, "barrier") or chase.recall(actor, "bound for"))
@@ -151,6 +156,9 @@ def judge(roll: Roll, throw: Throw) -> Result:
 def resolve(chase: Chase, actor: str, result: Result) -> None:
     faced = result.fact("ahead")
     if not result.moves:
+        stakes = chase.term(actor, "stakes") if faced in ("hazard", "barrier") else _own(chase, actor, "stakes")
+        if stakes and not result.success:
+            chase.play(stakes, actor, "stakes")
         return
     if faced == "prey":
         if result.success and (prey := route.prey_here(chase, actor)):
