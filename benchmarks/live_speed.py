@@ -36,7 +36,7 @@ EVENINGS = {
     "Enter": [""],
     "typed dice, terms and effects": ["31", 'gain "Winded" lasting 2 rounds', "nature, great, 77", "desperate", "40"],
 }
-WINDOW = 20
+WINDOW, UNDOS = 20, 10
 
 
 class Stopwatch:
@@ -77,6 +77,12 @@ def play(answers: list[str], count: int) -> Stopwatch:
     return watch
 
 
+def undo_at(answers: list[str], count: int) -> float:
+    """The mean of ten undos in a row, which reach back across the start of a round."""
+    times = play([*islice(cycle(answers), count), *["undo"] * UNDOS], count + UNDOS).times
+    return (times[-1] - times[-1 - UNDOS]) / UNDOS
+
+
 def main() -> None:
     print(prepare(), "\n")
     print("| Answers | Answer 30 | Answer 1,000 | Ratio | Memory per log byte, to 2,000 | To 3,000 |")
@@ -90,6 +96,11 @@ def main() -> None:
         growth = [(more - memory) / (longer - log) for (memory, log), (more, longer) in pairwise(sizes[1:])]
         times = f"{early * 1000:.1f} ms | {late * 1000:.1f} ms | {late / early:.2f}"
         print(f"| {name} | {times} | {growth[0]:.1f} | {growth[1]:.1f} |")
+    print("\n| Answers | Undo at answer 30 | At 1,000 | Ratio |\n|---|---|---|---|")
+    for name, answers in EVENINGS.items():
+        runs = [[undo_at(answers, count) for count in (30, 1000)] for _ in range(5)]
+        early, late = map(statistics.median, zip(*runs, strict=True))
+        print(f"| {name} | {early * 1000:.1f} ms | {late * 1000:.1f} ms | {late / early:.2f} |")
 
 
 if __name__ == "__main__":

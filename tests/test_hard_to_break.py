@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import lark
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -126,3 +127,18 @@ def test_at_the_limits_it_works():
     """
     story = chasedsl.transcript(chasedsl.run(load(EDGE, script), 1))
     assert all(part in story for part in ("d10000", "Both", "200 dice"))
+
+
+@pytest.mark.parametrize("opening", ["(", "not ", "round 1 and ("])
+def test_deep_nesting_is_refused_before_it_is_parsed(monkeypatch, opening):
+    def condition(depth):
+        return f'{DISTANCE}round 1\nif {opening * depth}round 1{")" * depth * ("(" in opening)}: say "{"(" * 99}"'
+
+    chasedsl.loads(condition(50))
+    parse, longest = lark.Lark.parse, []
+    monkeypatch.setattr(
+        lark.Lark, "parse", lambda self, text, **how: longest.append(len(text)) or parse(self, text, **how)
+    )
+    with pytest.raises(chasedsl.ChaseError, match="nested more than 50 deep"):
+        chasedsl.loads(condition(1000))
+    assert max(longest) < 100

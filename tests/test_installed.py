@@ -103,3 +103,12 @@ def test_it_installs_from_a_git_url(clean):
         subprocess.run(["git", *args], cwd=source, check=True, capture_output=True)
     clean.pip("install", "--no-deps", "--force-reinstall", f"git+{source.as_uri()}")
     assert clean.chase("run", "pickpocket").stdout == pickpocket()
+
+
+def test_nothing_is_left_of_it_once_it_is_uninstalled(clean):
+    clean.pip("install", "--no-deps", "--force-reinstall", *clean.folder.glob("chasedsl-*.whl"))
+    assert clean.chase("run", "lantern-festival").returncode == 0
+    parsers = list((clean.folder / "venv").rglob("*.parser"))
+    assert [each.stat().st_size > 0 for each in parsers] == [True] * 3
+    clean.pip("uninstall", "--yes", "chasedsl")
+    assert list((clean.folder / "venv").rglob("chasedsl")) == []

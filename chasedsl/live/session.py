@@ -81,7 +81,7 @@ class Session:
         opening, dropped = opening_of(now.game.events, sitting.game.start), sitting.dropped
         sitting.answer(fix.moves, typed)
         sitting.dropped = dropped
-        sitting.give_again(now.answers[fix.number :], now.game.events[opening:], now.kept)
+        sitting.give_again(now.answers[fix.number :], now.game.events[opening:], now.kept, now.game.now.id)
         return sitting
 
     def _step(self, given: Given) -> None:

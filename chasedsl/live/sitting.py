@@ -41,10 +41,16 @@ class Sitting:
         self.receipts, self.roll, self.dropped = self.game.receipts, self.game.answered, []
         self._catch_up()
 
-    def give_again(self, answers: Sequence[Answered], events: Sequence[e.Event], kept: Sequence[Answered] = ()) -> None:
-        """Answers that have once led to these `events`, and after them those that were `kept` then."""
+    def give_again(
+        self,
+        answers: Sequence[Answered],
+        events: Sequence[e.Event],
+        kept: Sequence[Answered] = (),
+        then_asked: e.PromptId | None = None,
+    ) -> None:
+        """Answers that have once led to these `events` and to the prompt `then_asked`, and after them those `kept`."""
         self.kept = [*kept, *reversed(list(_held_to_their_rolls(answers, events)))]
-        self._catch_up()
+        self._catch_up(None if kept else then_asked)
 
     def _give(self, answer: Answered) -> None:
         game, is_old = self.game, bool(answer.names)
@@ -66,14 +72,14 @@ class Sitting:
             if _uses(roll) != answer.uses if roll else self._is_past(answer.roll):
                 raise fault(f"that was for {answer.uses.title() or 'a roll'}, which is not rolled there now")
 
-    def _catch_up(self) -> None:
-        while (at := self._next_kept()) is not None:
+    def _catch_up(self, last: e.PromptId | None = None) -> None:
+        while (at := self._next_kept(last)) is not None:
             answer = self.kept.pop(at)
             why = "" if self._is_asked(answer) else _NOT_ASKED
             if why := why or self._refusal(answer):
                 self._let_go(answer, why)
 
-    def _next_kept(self) -> int | None:
+    def _next_kept(self, last: e.PromptId | None) -> int | None:
         """Which of them can be given now, or never will be. Actors may come in another order than they did."""
         if not self.kept or self.kept[-1].prompt == self.game.now.id:
             return -1 if self.kept else None
@@ -82,13 +88,14 @@ class Sitting:
         asked = next((at for at in due if self._is_asked(self.kept[at])), None)
         for at in takewhile(lambda at: at != asked, due):
             answer = self.kept[at]
-            if self._is_past(answer.prompt) or (asked is not None and self._is_overtaken(answer)):
+            if self._is_past(answer.prompt) or ((asked is not None or now.id == last) and self._is_overtaken(answer)):
                 return at
         return asked
 
     def _is_overtaken(self, answer: Answered) -> bool:
-        """A later answer is asked for. A prompt out of turn may yet come, but what was typed at it cannot wait."""
-        return not answer.prompt.action and bool(answer.asides)
+        """A later prompt has come. One out of turn may yet follow it, but what was typed at that one cannot wait."""
+        id, now = answer.prompt, self.game.now.id
+        return (id.actor, id.action) == (now.actor, now.action) if id.action else bool(answer.asides)
 
     def _is_asked(self, answer: Answered) -> bool:
         return answer.prompt == self.game.now.id or answer.prompt.purpose == ANY_PROMPT

@@ -56,7 +56,7 @@ class Sampler:
                     count,
                     plan,
                     size,
-                    int(random.random() * 2**53),
+                    int(random.random() * 2**61),
                     None if self.samples else 1.3 * MOST_WORK - self.work,
                 )
             except _OutOfTime:

@@ -219,3 +219,12 @@ def test_at_the_table_a_reroll_has_a_prompt_of_its_own(folder, second, written, 
 def test_a_trait_declared_after_the_end_leaves_the_last_round_as_it_was(folder):
     chase, _ = evening(folder, "limit 1 round\n" + EDGE, "no progress, 2 successes", "pass", "custom trait fear")
     assert chase.value("Tom", "total") == 0
+
+
+@pytest.mark.parametrize(
+    ("moment", "line"), [("check", "check dc {} athletics for Spy"), ("roll", "Spy: athletics, dc {}")]
+)
+def test_the_story_leaves_out_a_term_that_the_roll_has_of_its_own(moment, line):
+    script = f"rules dash\nlimit 1\nprey Spy\npursuer Tor\nsetup\non {moment} for Spy: dc 10\nround 1\n"
+    assert "dc 10" not in told(script, line.format(15))
+    assert "Spy: dc 10" in told(script, line.format(15).replace(", dc 15", "").replace("dc 15 ", ""))

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -75,3 +76,62 @@ def test_the_players_view_of_it_keeps_secrets(chase):
 
 def test_it_carries_over(chase):
     assert 'Ash gains "Lost" (carried over)' in chase("run", "rooftops", "--after", copied("format-1-corners")).out
+
+
+SYSTEMS = ["clocks", "dash", "distance", "edge", "locations", "obstacles"]
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_each_system_goes_on_from_what_it_remembered(chase, system, text_snapshot):
+    """Each of these has a newcomer, a custom trait, terms in force, an undo and a fix."""
+    log = copied(f"format-2-{system}")
+    before, data = chasedsl.read_log(log), Path(log).read_bytes()
+    past = chasedsl.transcript(before.until(state().round - 1))
+    done = chase("play", "--resume", log, typed="\n" * 200)
+    assert (done.status, done.err, "rules have changed" in done.out) == (0, "", False)
+    assert chasedsl.transcript(chasedsl.read_log(log)).startswith(past)
+    assert Path(log).read_bytes().startswith(data)
+    ends = [f"{name}: {each.status}, {each.values}" for name, each in state().actors.items()]
+    assert "\n".join([f"Round {state().round}", *ends, ""]) == text_snapshot
+    assert "rules have changed" not in chase("export", log, "-o", "old.chase").err
+    assert chase("test", "old.chase")[::2] == (0, "")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_its_undo_reaches_back_to_its_start(chase, system):
+    log = copied(f"format-2-{system}")
+    whole = chase("replay", log).out
+    assert chase("play", "--resume", log, typed="undo 99\n")[::2] == (0, "")
+    assert "Wolf" not in chase("replay", log).out
+    assert chase("play", "--resume", log, typed="redo 99\n")[::2] == (0, "")
+    assert chase("replay", log).out == whole
+
+
+def test_a_game_that_is_cut_short_as_it_goes_on_in_a_newer_format_is_as_it_was(chase):
+    log = Path(copied("format-2-clocks"))
+    whole, size = chase("replay", log).out, log.stat().st_size
+    chase("play", "--resume", log, typed='note "New"\n')
+    data = log.read_bytes()
+    for cut in (size + 50, data.index(b"\n", (size + len(data)) // 2) + 1):
+        log.write_bytes(data[:cut])
+        assert chase("replay", log).out == whole
+        assert chase("play", "--resume", log, typed='note "New"\n').status == 0
+        assert log.read_bytes() == data
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2-edge"])
+def test_a_copy_by_a_program_goes_on_too(chase, name):
+    chasedsl.write_log(chasedsl.read_log(STORED / f"{name}.jsonl"), "copy.jsonl")
+    stories = []
+    for log in (copied(name), "copy.jsonl"):
+        assert chase("play", "--resume", log, typed="undo\n\n\n")[::2] == (0, "")
+        stories.append(chase("replay", log).out)
+    assert stories[0] == stories[1]
+
+
+def test_format_2_keeps_from_the_players_what_it_did_not_mark(chase):
+    log = copied("format-2-secrets")
+    seen, whole = (chase("replay", log, "--view", view).out for view in ("players", "gm"))
+    secrets = ["Ambush", "wet fur", "Vault", "977"]
+    assert ([each for each in secrets if each in whole], [each for each in secrets if each in seen]) == (secrets, [])
+    assert "Foe reaches location 5." in seen

@@ -1,7 +1,9 @@
 import json
+from random import Random
 
 import pytest
 
+from chasedsl.odds import sampled
 from helpers import exactly, write
 
 ONE_ROLL = """
@@ -160,3 +162,31 @@ def test_a_balance_can_hold_any_plan(chase, plan, figure):
     assert "1 passed" in chase("test", write("a.chase", OFFER + fair)).out
     done = chase("test", write("b.chase", OFFER + f"setup\nbalance Thief caught 1% to 2%{plan}"))
     assert f"but it is {figure}" in done.out + done.err
+
+
+def varied(chase, script, term):
+    found = json.loads(chase("odds", script, "--vary", term, "--json").out)["vary"]
+    return [next(iter(odds["actors"].values()))["caught"] for odds in found.values()]
+
+
+def test_only_the_number_is_varied(chase):
+    plain = next(iter(json.loads(chase("odds", "runaway-train", "--json").out)["actors"].values()))["caught"]
+    assert varied(chase, "runaway-train", "limit 3..4")[1] == pytest.approx(plain)
+
+
+@pytest.mark.parametrize("written", ["con 10", "con +0", "dex +0"])
+@pytest.mark.parametrize("whom", ["Spy", "prey"])
+def test_an_ability_score_can_be_varied_for_an_actor(chase, written, whom):
+    script = f"rules dash\nlimit 1\nprey Spy: {written}\npursuer Tor: speed 0\n"
+    script += "round 1\ncheck dc 11 con for Spy, on failure caught"
+    assert varied(chase, write("a.chase", script), f"con 8..12 for {whom}") == pytest.approx(
+        [0.55, 0.55, 0.5, 0.5, 0.45]
+    )
+
+
+def test_sampling_is_seeded_by_whole_numbers_alone(chase, monkeypatch):
+    """Python hashes any other seed, to another number on 32 bits."""
+    seeds = []
+    monkeypatch.setattr(sampled, "Random", lambda seed: seeds.append(seed) or Random(seed))
+    chase("odds", "rooftops", "--samples", 50)
+    assert (len(seeds) > 1, set(map(type, seeds))) == (True, {int})

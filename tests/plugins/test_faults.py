@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import EDGE, write
+from helpers import DISTANCE, EDGE, write
 
 SCRIPT = EDGE + "setup\nlimit 2 rounds\nround 1\nexpect Tom: running\n"
 
@@ -165,3 +165,37 @@ def test_a_score_that_the_system_does_not_know_is_refused(chase, plugin):
 def test_state_cannot_be_kept_on_the_chase(chase, plugin):
     done = chase("run", write("a.chase", SCRIPT), "--plugin", *plugin("@hook\ndef react(chase): chase.mine = 1"))
     assert 'the plugin "house" failed: AttributeError' in done.err
+
+
+def test_a_variant_file_leaves_the_other_systems_of_a_folder_alone(chase):
+    code = "from chasedsl.plugin import *\n@hook\ndef vocabulary(): yield Variant('house', '', of='edge')\n"
+    plugin = write(
+        "house.py", code + "@hook\ndef react(chase, moment):\n if moment == 'round start': chase.gain('Tom', 'X')"
+    )
+    write("camp/a.chase", EDGE + 'round 1\nexpect Tom: has "X"')
+    write("camp/b.chase", DISTANCE + "round 1\nexpect distance 20")
+    assert "2 passed" in chase("test", "camp", "--plugin", plugin).out
+    assert chase("check", "camp", "--plugin", plugin).status == 0
+    assert "not of rules distance" in chase("run", "camp/b.chase", "--plugin", plugin).err
+    chase("play", "camp/b.chase", "--log", "b.jsonl")
+    assert chase("export", "b.jsonl", "--plugin", plugin).status == 0
+
+
+@pytest.mark.parametrize(
+    ("roll", "saying"),
+    [
+        ('Roll(chase.dice(actor, "2d6"), "2d6")', "a Roll whose dice is of type Handful"),
+        ('chase.dice(actor, "2d6").dice', "it should give a Roll"),
+        ('Roll(Dice(chase.dice(actor, "2d6")), "2d6")', "a fault in the plugin"),
+    ],
+)
+def test_a_system_that_mistakes_a_roll_for_its_dice_is_named(chase, roll, saying):
+    code = f"""
+        from chasedsl.plugin import *
+        class Mine(System):
+            def roll(self, chase, actor): return {roll}
+        @hook
+        def vocabulary(): yield Mine()
+    """
+    said = chase("run", write("a.chase", "rules mine\npursuer A\nprey B"), "--plugin", write("mine.py", code)).err
+    assert ('plugin "mine"' in said, saying in said) == (True, True), said

@@ -241,3 +241,24 @@ def test_at_the_table_each_way_past_is_offered_with_its_chance(chase):
 )
 def test_a_mistake(script, saying):
     refused(script, saying=saying)
+
+
+def test_with_no_progress_a_grab_and_a_hazard_are_still_rolled():
+    holds(
+        """
+        rules locations
+        no speed roll
+        prey Ann: dex 10, jump 40, hp 9, starts at "A"
+        pursuer Foe: dex 60, brawl 50, starts at "A"
+        location "A"
+        location "Ditch": hazard jump, stakes 2 damage
+        location "Lane"
+        location "Road"
+        round 1
+          check Ann: failure
+          Foe: no progress, rolled 20, on success gain "Close"
+          expect has "Close", Ann is running
+          Ann: no progress, rolled 90
+          expect location 1, hp 7
+        """
+    )
