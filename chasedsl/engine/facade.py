@@ -414,7 +414,7 @@ class Facade(Chase):
         self._frame.emit(e.TextSaid(text, "note"))
 
     def remark(self, text: str, *, public: bool | str = False) -> None:
-        less = public if isinstance(public, str) else ""
+        less = public if isinstance(public, str) and public != text else ""
         self._frame.emit(e.TextSaid(text, "remark", for_players=less, seen_by="all" if public else "gm"))
 
     def explain(self, actor: str | None, name: str, value: int, why: str | Sum) -> None:

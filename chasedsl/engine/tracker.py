@@ -75,7 +75,7 @@ class Tracker:
             else:
                 shown = [frame.read((kind, actor, word.name)) for kind in VALUE_KINDS]
                 if isinstance(value, int) and value != next((each for each in shown[::-1] if each is not None), None):
-                    seen_by = "gm" if secrets.has_read_a_secret(frame) else word.seen_by
+                    seen_by = "gm" if isinstance(word, Value) and secrets.has_read_a_secret(frame) else word.seen_by
                     frame.emit(e.ValueFollowed(actor, word.name, value, seen_by=seen_by))
             for slot in frame.reads:
                 self.watchers[slot].add((actor, name))

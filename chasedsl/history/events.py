@@ -135,6 +135,7 @@ class DiceRolled(Event, frozen=True):
 
     `says` and `why` are the system's words for the GM, and `sum` the parts of them. With `veiled`, a secret is among
     those parts, and with `blind`, the number needed is one. A draw from a public table is `named`.
+    `at` is the title of the plugin's own block that an action is rolled for.
     """
 
     actor: str | None
@@ -155,6 +156,7 @@ class DiceRolled(Event, frozen=True):
     veiled: bool = False
     blind: bool = False
     named: bool = False
+    at: str = ""
     facts: Facts = ()
 
 
@@ -321,6 +323,12 @@ class ProgressShown(Event, frozen=True):
     course: Course | None = None
 
 
+class RoundRecorded(Event, frozen=True):
+    """A live round that is over, as the `rows` of a script. Under other rules, they could not be worked out again."""
+
+    rows: tuple[str, ...]
+
+
 class ChaseEnded(Event, frozen=True):
     elapsed: str = ""
 
@@ -354,5 +362,6 @@ AnyEvent = (
     | Remembered
     | FlowChanged
     | ProgressShown
+    | RoundRecorded
     | ChaseEnded
 )

@@ -7,7 +7,7 @@ from typing import Protocol
 from chasedsl.history.commands import Fix, Given, GoFirst, Move, Redo, Throw, Undo
 from chasedsl.live.help import help_lines
 from chasedsl.live.journal import NotSaved
-from chasedsl.live.notices import asked, difference_lines, dropped_lines, history_lines, waiting_lines
+from chasedsl.live.notices import asked, difference_lines, dropped_lines, fix_warning, history_lines, waiting_lines
 from chasedsl.live.reading import moves_for, moves_to_fix
 from chasedsl.live.session import Session
 from chasedsl.live.view import table_view
@@ -144,10 +144,13 @@ class Conversation:
         then = self.session.before(number).game.now
         old = self.session.sitting.answers[number - 1]
         moves, said = moves_to_fix(typed, old.moves, then)
+        warning = list(fix_warning(self.session, number))
         self._give(said, Fix(number, tuple(moves)))
         was = old.typed or "Enter"
+        self.screen.show(warning)
         self.screen.show([line((f"Answer {number} ({asked(old)}) is now {said}, not {was}. From there:", "note"))])
         self.tell()
+        self.screen.show(line((f"Done: {each.says}.", "note")) for each in self.session.sitting.receipts)
 
     def tell(self) -> bool:
         """Show what is new in the story. After a change of mind, that starts where the two stories part."""

@@ -93,7 +93,14 @@ class Migration:
         standing, left = answers[:first], list(_without_throws([*answers[first:], *later]))
         for start, following in zip_longest(starts, starts[1:]):
             due = len(left) if not following else first_of(left, following.round)
-            game = Stretch(self.scripts.having(declarations(standing)), self.header, after.events, start, following)
+            game = Stretch(
+                self.scripts.having(declarations(standing)),
+                self.header,
+                after.events,
+                start,
+                following,
+                is_one_round=bool(following),
+            )
             sitting = _OldSitting(game)
             sitting.give_again(left[:due], ())
             standing += sitting.answers

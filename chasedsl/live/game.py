@@ -8,6 +8,7 @@ command costs the same however long the game has been.
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -22,12 +23,13 @@ from chasedsl.history import events as e
 from chasedsl.history.commands import Answer, Move, Throw
 from chasedsl.history.header import Header
 from chasedsl.history.saved import Start, round_opened_by
-from chasedsl.history.state import ON_RECORD, ROUND
+from chasedsl.history.state import ON_RECORD, ROUND, Slot
 from chasedsl.live.amending import Amendment
 from chasedsl.live.now import Now
 from chasedsl.live.past import Past
 from chasedsl.live.receipts import Receipt
 from chasedsl.live.record import Record
+from chasedsl.live.scribe import Played, Scribe
 from chasedsl.prep.pieces import Block, Clause, Written
 from chasedsl.prep.prep import SETUP
 from chasedsl.problems import ChaseError, Place, Problem, fault
@@ -52,6 +54,16 @@ class Draws(Answerer):
             return None
 
 
+class _Noting(Answerer):
+    """Answers nothing, and notes the rolls that are asked for."""
+
+    def __init__(self) -> None:
+        self.rolls: dict[e.PromptId | None, RollPrompt] = {}
+
+    def throw(self, prompt: RollPrompt) -> None:
+        self.rolls[prompt.id] = prompt
+
+
 class LiveGame(Game):
     """`error` is what the game cannot get past. The GM may still undo, or type a way round it.
 
@@ -68,6 +80,8 @@ class LiveGame(Game):
             self.record[number] = Block("played round", "", route.place, closing=route.opening)
         frame = self.frame
         frame.record, frame.forgiving, frame.others = self.record, True, (Draws(frame, self.draws),)
+        self._noting = _Noting()
+        frame.script = (self._noting, *frame.script)
         self.error: ChaseError | None = None
         self._setup, self._given = tuple(self.stack), Counter[int]()
         self.answered: e.PromptId | None = None
@@ -97,11 +111,23 @@ class LiveGame(Game):
             self._misfits += frame.misfits
             self._phases += [count] if step.do in PHASES else []
         if opened := next(filter(None, map(round_opened_by, frame.events)), None):
+            frame.events.insert(0, self._close(self.played()))
             self._open(Start(opened, count + len(frame.events), dict(frame.slots)))
+
+    def played(self) -> Played:
+        """The open round so far."""
+        frame, slots, start = self.frame, self.frame.slots, self.start
+        frame.slots = _on_record(start)
+        lineup, frame.slots = [*self.chase.lineup("pursuer"), *self.chase.lineup("prey")], slots
+        events = self.events[start.events :]
+        return Played(self._block(start.round), events, self.draws, self._noting.rolls, self.used, lineup)
+
+    def _close(self, played: Played) -> e.RoundRecorded:
+        return e.RoundRecorded(Scribe(self.frame.scenario, self.start, played.events, played).lines())
 
     def _open(self, start: Start) -> None:
         self.start, self._phases, self._begun = start, list[int](), set[str]()
-        self._last_used, self.used = None, set()
+        self._last_used, self.used, self._noting.rolls = None, set(), {}
 
     def _go_on(self) -> None:
         self.error, self._thrown, self._misfits = None, list[Clause](), []
@@ -118,7 +144,7 @@ class LiveGame(Game):
         self._open(start)
         frame, self.unchanged = self.frame, min(self.unchanged, start.events)
         del self.events[start.events :]
-        frame.slots = start.slots | {ON_RECORD: start.slots.get(ROUND)}
+        frame.slots = _on_record(start)
         # The ending counts its rolls on from those of the last round.
         this_round = takewhile(lambda event: not isinstance(event, e.RoundStarted), reversed(self.events))
         frame.asked = Counter(each for event in this_round for each in occasions(event))
@@ -143,15 +169,15 @@ class LiveGame(Game):
         Commands that are `trusted` say themselves where they belong.
         """
         now, start, scenario, replaced = self.now, self.start, self.frame.scenario, dict[e.PromptId, Written | None]()
-        before, number = self._block(), self._given[now.key] + 1
-        named = list(zip(moves, names or [f"typed {now.key}.{number}.{n}" for n in range(len(moves))], strict=False))
+        before = self._block(now.key)
+        named = list(zip(moves, names or map(self.next_name, range(len(moves))), strict=False))
         throw = [named.pop()] if len(moves) > 1 and isinstance(moves[-1], Throw) else []
         amendment = Amendment(now, before, self.seed, named)
         self.answered = None
         try:
             self._apply(amendment, replaced, trusted)
             if throw and self.now.id == action_roll(now.id):
-                self._apply(Amendment(self.now, self._block(), self.seed, throw), replaced, trusted)
+                self._apply(Amendment(self.now, self._block(now.key), self.seed, throw), replaced, trusted)
             check()
         except ChaseError:
             for id, clause in replaced.items():
@@ -159,12 +185,17 @@ class LiveGame(Game):
             self._write(now.key, before, scenario)
             self._reopen(start)
             raise
-        self._given[now.key], self.receipts = number, amendment.receipts
+        self._given[now.key] += 1
+        self.receipts = amendment.receipts
         self._lines = [*self.waiting(), *(each for each in self.receipts if each.is_line)]
 
-    def _block(self) -> Block:
+    def next_name(self, command: int) -> str:
+        """What the text of one of the next answer's commands is called, in messages and in the ids of its clauses."""
+        return f"typed {self.now.key}.{self._given[self.now.key] + 1}.{command}"
+
+    def _block(self, round: int) -> Block:
         source = self.frame.scenario.outline.bundle.main.source
-        return self.record.get(self.now.key) or Block("played round", "", Place(source))
+        return self.record.get(round) or Block("played round", "", Place(source))
 
     def _apply(self, amendment: Amendment, replaced: dict[e.PromptId, Written | None], trusted: bool) -> None:
         key, start = self.now.key, self.start
@@ -214,6 +245,10 @@ class LiveGame(Game):
             if not (picks := [pick for pick in prompt.picks if pick.label in earlier[-1:]]):
                 return
             self.give([Answer(picks[0].clause)])
+
+
+def _on_record(start: Start) -> dict[Slot, Any]:
+    return start.slots | {ON_RECORD: start.slots.get(ROUND)}
 
 
 def action_roll(choice: e.PromptId) -> e.PromptId:

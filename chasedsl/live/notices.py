@@ -8,7 +8,7 @@ from chasedsl.history.commands import ANY_PROMPT, Answered
 from chasedsl.history.saved import splice_between
 from chasedsl.live.past import facts
 from chasedsl.live.session import Session
-from chasedsl.live.sitting import Sitting, starts_of
+from chasedsl.live.sitting import Sitting, opened, starts_of
 from chasedsl.prep.prep import ENDING, SETUP
 from chasedsl.text import cited, counted, padded, width
 from chasedsl.views.narrator import Narrator
@@ -32,8 +32,10 @@ def asked(answer: Answered) -> str:
 def history_rows(sitting: Sitting) -> list[tuple[str, str, str, str]]:
     """Each answer's number, what was asked, what was typed, and what came of it."""
     rolls = {each.prompt: each for each in sitting.game.events if isinstance(each, e.DiceRolled) and each.prompt}
+    last = {each.roll: n for n, each in enumerate(sitting.answers, 1)}
+    thrown = {n: rolls[roll] for roll, n in last.items() if roll in rolls}
     return [
-        (str(n), asked(each), each.typed or "Enter", _came_to(each, rolls.get(each.roll) if each.roll else None))
+        (str(n), asked(each), each.typed or "Enter", _came_to(each, thrown.get(n)))
         for n, each in enumerate(sitting.answers, 1)
     ]
 
@@ -99,7 +101,26 @@ def difference_lines(session: Session) -> Iterator[Passage]:
     for title, lines in (("It was:", told[first:]), ("It is now:", now[first:])):
         yield line((title, "heading"))
         yield from _first_few(lines)
-    yield line(("The saved game stays as it was until your next answer.", "note"))
+    yield line(("The log has it as it was, until your next answer.", "note"))
+
+
+def fix_warning(session: Session, number: int) -> Iterator[Passage]:
+    """If more than the fix itself would change, since all from that answer's round on is played again."""
+    now = session.sitting
+    again, answers, opening = opened(
+        session.scripts, session.header, session.saved, now.answers, now.answers[number - 1].round
+    )
+    again.give_again(answers, now.game.events[opening:], now.kept)
+    if _story(again.game.events[opening:]) != _story(now.game.events[opening:]):
+        what = round_called(now.answers[number - 1].round)
+        said = (
+            f'The rules have changed since {what}, and all from there is now played under them. "undo" brings it back.'
+        )
+        yield line((said, "bad"))
+
+
+def _story(events: Sequence[e.Event]) -> list[object]:
+    return [*facts(events), *(each.says for each in events if isinstance(each, e.DiceRolled))]
 
 
 def _first_few(lines: Sequence[Passage]) -> Iterator[Passage]:

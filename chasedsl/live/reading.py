@@ -88,7 +88,9 @@ def _with_a_skill(line: Line, now: Now) -> list[Move]:
         is_rolled = word and word.is_skill and says_how(reader, phrase[:-1])
         if len(line.clauses) == 1 and (is_rolled or new == phrase[:-1] != ()):
             rolled = f"{name} N" if new else name
-            hint = f'for the die, type "{rolled}, rolled {number.rstrip("%")}"; for the skill, "{name} {number}, acts"'
+            actor = reader.names.find(line.head) if line.head else now.actor
+            whose = f" for {spelling(now, actor)}" if actor and not new else ", acts"
+            hint = f'for the die, type "{rolled}, rolled {number.rstrip("%")}"; for the skill, "{name} {number}{whose}"'
             raise fault(f"{number} could be the die, or the skill", phrase[-1].place, hint)
         if new and new == phrase[:-1] and (actor := reader.names.find(line.head) if line.head else now.up):
             action = ", ".join([*map(spelt, line.clauses), name]).replace("%", "")
@@ -168,10 +170,10 @@ def _traits_apart(phrases: Sequence[Phrase], actor: str, now: Now) -> tuple[list
     """A term that is not a roll's is the actor's from now on. With an action, a skill's number is that roll's."""
     reader, staying, rest = reader_for(now.frame.scenario), list[str](), list[Phrase]()
     for phrase in phrases:
-        word = reader.word_of(phrase)
+        word = reader.word_of(phrase[len(phrase) > 1 and phrase[0].key == "secret" :])
         is_own = isinstance(word, Term) and not isinstance(word, Value) and not word.of_roll and word.can_be_personal
         clause = _read(phrase, now) if word and is_own and not (word.is_skill and len(phrases) > 1) else None
-        if clause and not _is_line(clause, False):
+        if clause and not _is_line(replace(clause, secret=False), False):
             staying.append(f"{clause.text} for {spelling(now, actor)}")
         else:
             rest.append(phrase)

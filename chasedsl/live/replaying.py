@@ -8,61 +8,84 @@ from typing import Any
 from msgspec.structs import replace
 
 from chasedsl.engine.frame import Step
-from chasedsl.engine.prompts import Answerer, ChoicePrompt, Prompt, RollPrompt
+from chasedsl.engine.prompts import Answerer, ChoicePrompt, Prompt, RollPrompt, Thrown
+from chasedsl.engine.written import written_throw
+from chasedsl.history import commands
 from chasedsl.history import events as e
-from chasedsl.history.commands import Answer, Answered, Move, Rolled, Throw
+from chasedsl.history.commands import Answer, Answered, Move, Rolled
 from chasedsl.history.header import Header
 from chasedsl.history.saved import Saved, Start
-from chasedsl.history.state import ON_RECORD, ROUND
 from chasedsl.live.game import LiveGame, action_roll
 from chasedsl.live.past import facts
+from chasedsl.live.scribe import Played
 from chasedsl.live.scripts import Scripts, declarations
 from chasedsl.live.sitting import Sitting, opening_of
-from chasedsl.prep.pieces import Clause
+from chasedsl.prep.pieces import Written
 from chasedsl.problems import ChaseError, fault
+from chasedsl.rules.dice import Throw
 from chasedsl.script.scenario import Scenario
 
 ROUND_IS_OVER = "that round is over"
 
 
-class _Asked(Answerer):
-    """Answers nothing, and notes the rolls that are asked for."""
+class _AsLogged(Answerer):
+    """Where the table's dice no longer fit one, it goes as it is logged."""
 
-    def __init__(self) -> None:
-        self.prompts: dict[e.PromptId | None, RollPrompt] = {}
+    def __init__(self, game: "Stretch") -> None:
+        self.game, self.has_stepped_in = game, False
+        self.rolls = {each.prompt: each for each in game.logged if isinstance(each, e.DiceRolled)}
 
-    def throw(self, prompt: RollPrompt) -> None:
-        self.prompts[prompt.id] = prompt
+    def throw(self, prompt: RollPrompt) -> Thrown | None:
+        frame, logged = self.game.frame, self.rolls.get(prompt.id)
+        written = self.game.draws.get(prompt.id) or prompt.written or Written()
+        typed = [each for each in (written.faces, written.result) if each and each.origin == "table"]
+        try:
+            if typed and logged and logged.score is not None:
+                written_throw(frame, prompt, written)
+        except ChaseError:
+            assert logged
+            frame.used += [(clause, 0) for clause in typed]
+            self.has_stepped_in = True
+            return Throw((logged.score or 0) - prompt.roll.plus, fell=logged.faces), "table"
+        return None
 
 
 class Stretch(LiveGame):
-    """From a start to the `following` one, or else all the way. `logged` are its events as they were saved."""
+    """From a start, one round or all the way. `logged` are the saved events from there to the `following` start."""
 
     def __init__(
-        self, script: Scenario, header: Header, events: list[e.Event], start: Start, following: Start | None
+        self,
+        script: Scenario,
+        header: Header,
+        events: list[e.Event],
+        start: Start,
+        following: Start | None,
+        *,
+        is_one_round: bool,
     ) -> None:
         super().__init__(script, header)
         self.opening = events[opening_of(events, start) : start.events]
         self.logged = events[start.events : following.events if following else None]
-        self.round, self.asked, self.starts = start.round if following else None, _Asked(), dict[int, Start]()
-        self.frame.script = (self.asked, *self.frame.script)
+        self.round, self._as_logged = start.round if is_one_round else None, _AsLogged(self)
+        self.is_last = following is None
+        noting, *script_answerers = self.frame.script
+        self.frame.script = (noting, self._as_logged, *script_answerers)
         self.is_of_format_1 = header.version == 1
-        self.used_in: dict[int, set[tuple[Clause, int]]] = {}
+        self._rounds: dict[int, Played] = {}
         self.dropped: list[Answered] = []
+        self.made_up: set[str] = set()
+        """The names of answers that only get it past a question that the game was never asked."""
         self.take_up(start, list(self.opening))
 
     @property
-    def played(self) -> list[e.Event]:
-        return self.events[len(self.opening) :]
-
-    @property
     def plays_the_same(self) -> bool:
-        old, new = facts(self.logged), facts(self.played)
-        return not self.dropped and old == (new[: len(old)] if self.round is None else new)
+        old, new = facts(self.logged), facts(self.events[len(self.opening) :])
+        return not (self.dropped or self._as_logged.has_stepped_in) and old == (
+            new[: len(old)] if self.is_last else new
+        )
 
     def run(self, step: Step) -> None:
         super().run(step)
-        self.starts[self.start.round], self.used_in[self.start.round] = self.start, self.used
         if self.is_done:
             self.frame.queued.clear()
 
@@ -75,10 +98,13 @@ class Stretch(LiveGame):
             raise fault(ROUND_IS_OVER)
         super().give(*args, **options)
 
-    def lineup(self, round: int) -> list[str]:
-        slots = self.starts.get(round, self.start).slots
-        self.frame.slots = slots | {ON_RECORD: slots.get(ROUND)}
-        return [*self.chase.lineup("pursuer"), *self.chase.lineup("prey")]
+    def _close(self, played: Played) -> e.RoundRecorded:
+        self._rounds[self.start.round] = played
+        return super()._close(played)
+
+    def as_played(self, round: int) -> Played:
+        played = self.played() if round == self.start.round else self._rounds.get(round) or Played(self._block(round))
+        return replace(played, dropped=[each for each in self.dropped if each.round == round], made_up=self.made_up)
 
 
 def replayed(scripts: Scripts, header: Header, saved: Saved, starts: Sequence[Start]) -> Iterator[Stretch]:
@@ -90,9 +116,9 @@ def replayed(scripts: Scripts, header: Header, saved: Saved, starts: Sequence[St
     script = scripts.having(declared)
     for start, following in zip_longest(starts, starts[1:]):
         answers = saved.answers if len(starts) == 1 else by_round[start.round]
-        game = Stretch(script, header, saved.events, start, following)
+        game = Stretch(script, header, saved.events, start, following, is_one_round=len(starts) > 1)
         sitting, events = Sitting(game), game.opening + game.logged
-        sitting.give_again(answers, events)
+        sitting.give_again(answers, ())
         game.dropped = [answer for answer, _ in sitting.dropped]
         _play_on(game, sitting, dict(_answers_in(events)), to_the_end=bool(following) or not header.live)
         game.dropped += sitting.kept[::-1]
@@ -104,7 +130,9 @@ def replayed(scripts: Scripts, header: Header, saved: Saved, starts: Sequence[St
 def _play_on(game: Stretch, sitting: Sitting, logged: dict[e.PromptId, Any], *, to_the_end: bool) -> None:
     """What no answer is left for is answered as the events say, or else plainly."""
     while (prompt := game.prompt) and (sitting.kept or (to_the_end and not _is_at_the_end(game, prompt, logged))):
-        for move in (_as_logged(prompt, logged), Throw()):
+        if isinstance(prompt, ChoicePrompt) and not prompt.is_option and prompt.id not in logged:
+            game.made_up.add(game.next_name(0))
+        for move in (_as_logged(prompt, logged), commands.Throw()):
             try:
                 sitting.answer([move], "")
                 break
@@ -118,12 +146,12 @@ def _play_on(game: Stretch, sitting: Sitting, logged: dict[e.PromptId, Any], *, 
 
 
 def _is_at_the_end(game: Stretch, prompt: Prompt, logged: dict[e.PromptId, Any]) -> bool:
-    return game.round is None and isinstance(prompt, RollPrompt) and prompt.id not in logged
+    return game.is_last and isinstance(prompt, RollPrompt) and prompt.id not in logged
 
 
 def _as_logged(prompt: Prompt, logged: dict[e.PromptId, Any]) -> Move:
     if not isinstance(prompt, ChoicePrompt):
-        return Rolled(logged[prompt.id]) if prompt.id in logged else Throw()
+        return Rolled(logged[prompt.id]) if prompt.id in logged else commands.Throw()
     label = logged.get(replace(action_roll(prompt.id), purpose=e.OPTION_QUESTION) if prompt.is_option else prompt.id)
     return Answer(next((pick for pick in prompt.picks if pick.label == label), prompt.picks[prompt.default]).clause)
 

@@ -1,193 +1,136 @@
-"""A game's record as `played` blocks: what was typed, with the dice and `expect` lines that its events give."""
+"""A round as a `played` block: what was typed, with the dice and the `expect` lines that its events give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from msgspec import Struct
+
+from chasedsl.engine.prompts import RollPrompt
 from chasedsl.history import events as e
-from chasedsl.history.saved import round_opened_by
-from chasedsl.history.state import ROUND, TITLES, VALUE_KINDS, Slot, writes
+from chasedsl.history.commands import Answered, Interject
+from chasedsl.history.saved import Start
+from chasedsl.history.state import TITLES
+from chasedsl.live.expecting import Expectations
 from chasedsl.live.record import Turn
-from chasedsl.live.replaying import Stretch
 from chasedsl.prep import core_words as core
 from chasedsl.prep.actions import Part, action_of, as_reroll, happens, is_result
-from chasedsl.prep.pieces import Action, Added, Aloud, Block, Branch, Clause, Effects, Statement
+from chasedsl.prep.pieces import Action, Added, Aloud, Block, Branch, Clause, Effects, Statement, Written
 from chasedsl.prep.prep import ENDING, SETUP
-from chasedsl.prep.words import Value
-from chasedsl.problems import Place
 from chasedsl.script.scenario import Scenario
 from chasedsl.script.typed import typed_dice
-from chasedsl.syntax.lines import spelt
-from chasedsl.text import inert, key, quoted
-
-Fact = tuple[str, str]
-"""A kind of slot, and its name."""
+from chasedsl.text import inert
 
 
-class _Notes:
-    """What the events tell of one round. Dice and expectations are by line, or with None, outside any."""
+class Played(Struct, frozen=True):
+    """What a live game knows of a round. If it is played again under other rules, some answers may be `dropped`, and
+    others `made_up` to get past a question that was never asked.
+    """
 
-    def __init__(self, round: int, titles: Sequence[str] = ()) -> None:
-        self.round, self.titles = round, titles
+    block: Block
+    events: Sequence[e.Event] = ()
+    draws: Mapping[e.PromptId, Written] = {}
+    rolls: Mapping[e.PromptId | None, RollPrompt] = {}
+    used: Collection[tuple[Clause, int]] = ()
+    lineup: Sequence[str] = ()
+    dropped: Sequence[Answered] = ()
+    made_up: Collection[str] = ()
+
+
+class Scribe:
+    """`events` are the round's as they are saved. Dice and expectations are by line, or with None, outside any."""
+
+    def __init__(self, scenario: Scenario, start: Start, events: Sequence[e.Event], played: Played) -> None:
+        self.scenario, self.start, self.played = scenario, start, played
         self.turns: dict[Turn, None] = {}
         self.rolls: dict[Turn | None, list[e.DiceRolled]] = defaultdict(list)
         self.draws: dict[Turn | None, list[e.DiceRolled]] = defaultdict(list)
         self.checks: list[e.DiceRolled] = []
         self.expected: dict[Turn, list[str]] = {}
-
-
-class Scribe:
-    """`first_changed` is the first round in which the rules now play otherwise."""
-
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario, self.slots = scenario, dict[Slot, Any]()
-        self.names = {name: spelt(head) for name, head in scenario.outline.actor_heads().items()}
-        self.first_changed: int | None = None
-        self._notes = _Notes(SETUP)
-        self._turn: Turn | None = None
-        self._changed: dict[str | None, dict[Fact, None]] = defaultdict(dict)
-        """Since the last `expect` about each actor."""
-        self._ever_changed: set[tuple[str | None, str]] = set()
-
-    def lines(self, stretches: Iterable[Stretch]) -> list[str]:
-        rows = [row for stretch in stretches for row in self._lines(stretch)]
-        if not any(row.startswith("  expect ") for row in rows):  # even so, it is a record and a test
-            rows[:0] = [] if rows[1:2] == ["played setup"] else ["", "played setup"]
-            rows[2:2] = ["  expect round 0"] * bool(self.slots.get(ROUND))
-        return rows
-
-    def _lines(self, game: Stretch) -> Iterator[str]:
-        self.game = game
-        if self.first_changed is None and not game.plays_the_same:
-            self.first_changed = self._notes.round
-        # Format 1 tells less of its dice than its game does when it is played again.
-        events = game.events if game.is_of_format_1 and game.plays_the_same else game.logged
-        self._begun = _lines_of_actions(events, game.played)
+        expecting, begun, turn = Expectations(scenario, start.slots), _lines_of_actions(events, played.events), None
+        self.name = expecting.name
         for event in events:
-            if opened := round_opened_by(event):
-                yield from self._block()
-                self._notes = _Notes(opened, [each.title for each in getattr(event, "places", ()) if each.title])
-            self.slots.update(writes(event, self.slots))
-            self._note(event)
-        if game.round is None:
-            yield from self._block(is_last=True)
+            expecting.note(event)
+            if isinstance(event, e.ActionStarted):
+                *waits, turn = next(begun)
+                self.turns |= dict.fromkeys((*waits, turn))
+            elif isinstance(event, e.DiceRolled) and event.prompt:
+                self._note_dice(event, turn)
+            elif isinstance(event, e.ActionEnded) and turn:
+                self.expected[turn], turn = list(expecting.after_action(event.actor)), None
 
-    def _note(self, event: e.Event) -> None:
-        notes = self._notes
-        match event:
-            case e.ActionStarted():
-                *waits, self._turn = next(self._begun)
-                notes.turns |= dict.fromkeys((*waits, self._turn))
-            case e.DiceRolled() if event.prompt:
-                self._note_dice(event)
-            case e.ClockTicked():
-                self._changed[event.actor]["ticks", event.name] = None
-            case e.ValueChanged() if not event.quiet:
-                self._changed[event.actor]["value", event.name] = None
-                self._ever_changed.add((event.actor, event.name))
-            case e.ConditionGained() | e.ConditionLost():
-                self._changed[event.actor]["has", event.name] = None
-            case e.StatusChanged():
-                self._changed[event.actor]["status", ""] = None
-            case e.ActionEnded() if self._turn:
-                notes.expected[self._turn], self._turn = list(self._expectations(event.actor)), None
-
-    def _note_dice(self, event: e.DiceRolled) -> None:
+    def _note_dice(self, event: e.DiceRolled, turn: Turn | None) -> None:
         """The dice of a plugin's own kind of line are on that line."""
-        notes, prompt = self._notes, self.game.asked.prompts.get(event.prompt)
+        prompt = self.played.rolls.get(event.prompt)
         if event.kind == "action":
-            notes.rolls[self._turn].append(event)
+            self.rolls[turn].append(event)
         elif event.kind == "check":
-            notes.checks.append(event)
+            self.checks.append(event)
         elif prompt.is_aside if prompt else event.success is None:
-            notes.draws[self._turn].append(event)
+            self.draws[turn].append(event)
 
-    def _expectations(self, acting: str) -> Iterator[str]:
-        changed, self._changed = self._changed, defaultdict(dict)
-        own = self._facts(acting, [*changed.pop(None, ()), *changed.pop(acting, ())], with_place=True)
-        yield from [f"expect {', '.join(own)}"] * bool(own)
-        for actor, names in changed.items():
-            if actor and (facts := self._facts(actor, list(names))):
-                yield f"expect {self.names[key(actor)]}: {', '.join(facts)}"
-
-    def _facts(self, actor: str, names: Sequence[Fact], *, with_place: bool = False) -> list[str]:
-        slots, titles, status = self.slots, self.slots.get(TITLES) or (), self.slots["status", actor, ""]
-        values = ((name, self._value(actor, name)) for kind, name in names if kind == "value")
-        facts = [f"{name} {value}" for name, value in values if value is not None]
-        for clock in (self.scenario.clocks[key(name)] for kind, name in names if kind == "ticks"):
-            if self.scenario.covers(clock.each, actor) or not clock.each:
-                ticks = slots.get(("ticks", actor if clock.each else None, clock.name)) or 0
-                facts.append(f"ticks of {quoted(clock.name)} = {ticks}")
-        conditions = (name for kind, name in names if kind == "has")
-        facts += [f"{'has' if slots.get(('has', actor, key(name))) else 'lacks'} {quoted(name)}" for name in conditions]
-        place = slots.get(("place", actor, ""))
-        if with_place and len(titles) > 1 and place is not None and titles[place]:
-            facts.append(f"in {quoted(titles[place])}")
-        return facts + [status] * (status != "running")
-
-    def _value(self, actor: str, name: str) -> int | None:
-        """None for one that the rules no longer have, since no `expect` could name it."""
-        found = (self.slots.get((kind, owner, name)) for owner in (actor, None) for kind in VALUE_KINDS[::-1])
-        is_known = name in self.scenario.vocabulary.of_kind(Value)
-        return next((value for value in found if value is not None and is_known), None)
-
-    def _block(self, *, is_last: bool = False) -> Iterator[str]:
-        notes, number = self._notes, self._notes.round
-        block = self.game.record.get(number) or Block("", "", Place(self.scenario.outline.bundle.main.source))
-        body = [*self._opening(block, notes), *self._turns(block, notes)]
+    def lines(self, last: Sequence[str] = ()) -> tuple[str, ...]:
+        """The block, ending in the `last` lines. A round with nothing to say has none."""
+        block, number = self.played.block, self.start.round
+        body = [*self._opening(block), *self._turns(block, list(self.played.dropped))]
         body += ["then", *_lines(block.closing)] if block.closing else []
-        if is_last and number == ENDING and not self.game.stack:
-            body += self._final()
-        dropped = (each.typed for each in self.game.dropped if each.round == number and each.typed)
-        body += [_comment(f"Typed, but no longer asked for: {each}").strip() for each in dropped]
-        if body:
-            header = {SETUP: "played setup", ENDING: "played ending"}.get(number) or f"played round {number}"
-            yield from ("", header + _comment(" / ".join(notes.titles)), *(f"  {row}" for row in body))
+        typed = (each.typed for each in self.played.dropped if each.typed and each.asides != each.moves)
+        body += [*last, *(_comment(f"Typed, but no longer asked for: {each}").strip() for each in typed)]
+        titles = _comment(" / ".join(filter(None, self.start.slots.get(TITLES) or ())))
+        header = {SETUP: "played setup", ENDING: "played ending"}.get(number) or f"played round {number}{titles}"
+        return (header, *(f"  {row}" for row in body)) if body else ()
 
-    def _opening(self, block: Block, notes: _Notes) -> Iterator[str]:
+    def _opening(self, block: Block) -> Iterator[str]:
         yield from ["in this order"] if block.in_order else []
-        yield from (_drew([each]) + _comment(_purposes([each], None)) for each in notes.draws[None])
-        yield from map(self._check, notes.checks)
+        yield from (_drew([each]) + _comment(_purposes([each], None)) for each in self.draws[None])
+        yield from map(self._check, self.checks)
         yield from _lines(block.opening)
         for kind, lines in (each for each in block.labelled.items() if each[0] != core.CHECK_LINE.name):
             for line in lines:
                 clauses = [part.text for part in line.parts if self._was_used(part)]
-                yield f"{kind} {self.names[key(line.actor)]}" + (f": {', '.join(clauses)}" if clauses else "")
+                yield f"{kind} {self.name(line.actor)}" + (f": {', '.join(clauses)}" if clauses else "")
                 yield from _lines(line.lines)
 
     def _check(self, event: e.DiceRolled) -> str:
-        prompt = self.game.asked.prompts.get(event.prompt)
-        written = prompt and (self.game.draws.get(prompt.id) or prompt.written)
+        prompt = self.played.rolls.get(event.prompt)
+        written = prompt and (self.played.draws.get(prompt.id) or prompt.written)
         said = [f"rolled {' '.join(map(str, event.faces))}"] if event.faces else []
         said += [written.result.text] if written and written.result else []
         result = ", ".join(said) or ("success" if event.success else "failure")
-        return f"check {self.names[key(event.actor or '')]}: {result}" + _comment(event.purpose.removeprefix("check "))
+        return f"check {self.name(event.actor)}: {result}" + _comment(event.purpose.removeprefix("check "))
 
-    def _turns(self, block: Block, notes: _Notes) -> Iterator[str]:
-        """In the order in which the sides went, and within a side, in that of its line-up."""
+    def _turns(self, block: Block, unasked: list[Answered]) -> Iterator[str]:
+        """In the order in which the sides went, and within a side, in that of its line-up.
+
+        A line whose prompt the rules no longer ask goes above the action at which it was typed.
+        """
         cast = self.scenario.cast
         written = [(name, n) for name, lines in block.turns.items() for n in range(len(lines))]
         put_off = [turn for turn in block.sequence if turn[1]]
-        turns = list(dict.fromkeys([*notes.turns, *put_off, *written]))
+        turns = list(dict.fromkeys([*self.turns, *put_off, *written]))
         if not block.in_order and turns:
-            first_side, places = cast[turns[0][0]], {name: n for n, name in enumerate(self.game.lineup(notes.round))}
+            first_side, places = cast[turns[0][0]], {name: n for n, name in enumerate(self.played.lineup)}
             by_side = sorted(turns, key=lambda turn: (cast[turn[0]] != first_side, places.get(turn[0], 0), turn[1]))
-            turns = by_side if [turn for turn in by_side if turn in notes.turns] == [*notes.turns] else turns
+            turns = by_side if [turn for turn in by_side if turn in self.turns] == [*self.turns] else turns
         for actor, index in turns:
-            lines, draws = block.turns.get(actor, ()), notes.draws[actor, index]
+            due = [each for each in unasked if each.prompt.actor == actor and each.prompt.action <= index + 1]
+            unasked = [each for each in unasked if each not in due]
+            yield from _typed_lines(due)
+            lines, draws = block.turns.get(actor, ()), self.draws[actor, index]
             line = lines[index] if index < len(lines) else Action(actor, block.place)
-            clauses = [*self._clauses(line, notes.rolls[actor, index]), *([_drew(draws)] if draws else ())]
-            if clauses or (actor, index) in notes.turns or (actor, index) in put_off or len(lines) > 1:
-                yield f"{self.names[key(actor)]}: {', '.join(clauses) or 'acts'}" + _comment(_purposes(draws, actor))
+            clauses = [*self._clauses(line, self.rolls[actor, index]), *([_drew(draws)] if draws else ())]
+            if clauses or (actor, index) in self.turns or (actor, index) in put_off or len(lines) > 1:
+                yield f"{self.name(actor)}: {', '.join(clauses) or 'acts'}" + _comment(_purposes(draws, actor))
                 yield from _lines(line.lines)
-                yield from notes.expected.get((actor, index), ())
+                yield from self.expected.get((actor, index), ())
+        yield from _typed_lines(unasked)
 
     def _was_used(self, part: Part) -> bool:
         """Draws are written anew."""
         if not isinstance(part, Clause):
             return True
-        used = self.game.used_in.get(self._notes.round, ())
-        return part.word not in (core.DREW, core.ACTS) and (not is_result(part) or (part, 0) in used)
+        if part.place.source.name in self.played.made_up:
+            return False
+        return part.word not in (core.DREW, core.ACTS) and (not is_result(part) or (part, 0) in self.played.used)
 
     def _clauses(self, line: Action, rolls: Sequence[e.DiceRolled]) -> list[str]:
         """What was typed, with the dice that the events have."""
@@ -202,28 +145,13 @@ class Scribe:
         )
         return [*(part.text for part in parts), *["no option"] * was_settled]
 
-    def _final(self) -> Iterator[str]:
-        slots, values = self.slots, self.scenario.vocabulary.of_kind(Value)
-        conditions = defaultdict[str | None, list[Fact]](list)
-        for (kind, actor, _), name in slots.items():
-            conditions[actor] += [(kind, name)] if kind == "has" and name else []
-        yield f"expect round {slots.get(ROUND) or 0}"
-        for actor in (name for name in self.scenario.cast if ("status", name, "") in slots):
-            names = [("value", name) for name in values if {(actor, name), (None, name)} & self._ever_changed]
-            names += [("ticks", clock.name) for clock in self.scenario.clocks.values()]
-            status, facts = slots["status", actor, ""], self._facts(actor, [*names, *conditions[actor]])
-            yield f"expect {self.names[key(actor)]}: {', '.join([status, *(fact for fact in facts if fact != status)])}"
 
-
-def _lines_by_action(events: Sequence[e.Event]) -> Iterator[tuple[tuple[int, str, int], Turn]]:
+def _lines_by_action(events: Sequence[e.Event]) -> Iterator[tuple[tuple[str, int], Turn]]:
     """An action that waits begins again on another line."""
-    rounds, begun = 0, Counter[str]()
-    for event in events:
-        if isinstance(event, e.RoundStarted):
-            rounds, begun = rounds + 1, Counter()
-        elif isinstance(event, e.ActionStarted):
-            yield (rounds, event.actor, event.number), (event.actor, begun[event.actor])
-            begun[event.actor] += 1
+    begun = Counter[str]()
+    for event in (each for each in events if isinstance(each, e.ActionStarted)):
+        yield (event.actor, event.number), (event.actor, begun[event.actor])
+        begun[event.actor] += 1
 
 
 def _lines_of_actions(logged: Sequence[e.Event], again: Sequence[e.Event]) -> Iterator[list[Turn]]:
@@ -235,6 +163,10 @@ def _lines_of_actions(logged: Sequence[e.Event], again: Sequence[e.Event]) -> It
     for action, turn in old:
         now, times[action] = lines[action] or [turn], times[action] - 1
         yield [now.pop(0) if len(now) > 1 else now[0]] if times[action] else now
+
+
+def _typed_lines(answers: Sequence[Answered]) -> list[str]:
+    return [move.text for answer in answers for move in answer.asides if isinstance(move, Interject)]
 
 
 def _were_thrown(part: Part) -> bool:

@@ -16,7 +16,7 @@ from chasedsl.live.scripts import Scripts, declarations
 from chasedsl.problems import ChaseError, fault
 from chasedsl.script.scenario import Scenario
 
-_NOT_ASKED = "that is no longer asked"
+_NOT_ASKED, _NO_ROLL = "that is no longer asked", "no roll"
 
 
 class Sitting:
@@ -69,8 +69,11 @@ class Sitting:
             roll = next(
                 (each for each in events if isinstance(each, e.DiceRolled) and each.prompt == answer.roll), None
             )
-            if _uses(roll) != answer.uses if roll else self._is_past(answer.roll):
-                raise fault(f"that was for {answer.uses.title() or 'a roll'}, which is not rolled there now")
+            if answer.uses == _NO_ROLL:
+                if roll:
+                    raise fault("no roll was made with those dice, and this is another")
+            elif answer.uses not in (_uses(roll), _uses(replace(roll, at=""))) if roll else self._is_past(answer.roll):
+                raise fault(f"that was for {answer.uses or 'a roll'}, which is not rolled there now")
 
     def _catch_up(self, last: e.PromptId | None = None) -> None:
         while (at := self._next_kept(last)) is not None:
@@ -116,7 +119,7 @@ class Sitting:
     def _let_go(self, answer: Answered, why: str) -> None:
         """What was only typed while its prompt was open, such as a condition or a newcomer, still happens."""
         asides, is_whole = answer.asides, answer.asides == answer.moves
-        typed = answer.typed if is_whole else ", ".join(getattr(each, "text", "") for each in asides)
+        typed = ", ".join(getattr(each, "text", "") for each in asides)  # with whom it is for, who may not be up now
         if asides and (why == _NOT_ASKED or not is_whole):
             is_too_late = self.game.now.ended and answer.round != self.game.now.key
             refusal = why if is_too_late else self._refusal(Answered(asides, answer.prompt, answer.round, typed))
@@ -126,7 +129,7 @@ class Sitting:
 
 
 def _uses(roll: e.DiceRolled) -> str:
-    return str(dict(roll.facts).get("uses") or "")
+    return " at ".join(filter(None, (str(dict(roll.facts).get("uses") or "").title(), roll.at)))
 
 
 def _held_to_their_rolls(answers: Sequence[Answered], events: Sequence[e.Event]) -> Iterator[Answered]:
@@ -144,8 +147,8 @@ def _held_to_their_rolls(answers: Sequence[Answered], events: Sequence[e.Event])
             rolls.setdefault(action, None)
     for answer in answers:
         if not isinstance(answer.moves[-1] if answer.moves else None, Throw):
-            roll = rolls.get(answer.roll)
-            yield replace(answer, uses=_uses(roll)) if roll and not answer.names else answer
+            uses = _uses(roll) if (roll := rolls.get(answer.roll)) else _NO_ROLL
+            yield replace(answer, uses=uses) if answer.roll in rolls and not answer.names else answer
         elif len(answer.moves) > 1 and (id := action_roll(answer.prompt)) in rolls:
             yield answer if (roll := rolls[id]) and roll.by == "program" else replace(answer, moves=answer.moves[:-1])
         else:

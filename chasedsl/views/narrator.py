@@ -12,7 +12,7 @@ from chasedsl.views import wording
 from chasedsl.views.course import course_rows
 from chasedsl.views.page import GAP, Passage, Style, line
 
-_UNTOLD = (e.TraitsChanged, e.ValueFollowed, e.ChoiceMade)
+_UNTOLD = (e.TraitsChanged, e.ValueFollowed, e.ChoiceMade, e.RoundRecorded)
 
 
 class Narrator:

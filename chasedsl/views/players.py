@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from chasedsl.history import events as e
 from chasedsl.history.header import VERSION, Header
 from chasedsl.history.log import Log
+from chasedsl.history.state import fold
 from chasedsl.rules.rolls import Bar, Course, Modifier, Stop, Sum
 from chasedsl.text import key
 from chasedsl.views.table import PickView, PromptView
@@ -57,7 +58,8 @@ class PlayersEye:
         self._side: str | None = None
         self._open_rolls = False
         self._roles: dict[str, str] = {}
-        self._unseen: set[str] = set()
+        self._unseen: dict[str, list[e.Event]] = {}
+        """Each hidden actor, with what has happened to it."""
         self._acting: str | None = None
         self._conditions: set[tuple[str, str]] = set()
         self._secret_fates: list[e.StatusChanged] = []
@@ -76,15 +78,28 @@ class PlayersEye:
             if type(event) in PUBLIC_PARTS and self._is_for_them(event):
                 shown = self._within(event)
                 yield type(event)(**{name: getattr(shown, name) for name in PUBLIC_PARTS[type(event)]}, seen_by="all")
+            if (actor := getattr(event, "actor", "")) in self._unseen:
+                self._unseen[actor].append(event)
+                yield from self.sees(self._as_revealed(actor)) if actor in self._roles else ()
+
+    def _as_revealed(self, actor: str) -> list[e.Event]:
+        """How it stands by now, as far as they would know had they seen it all along."""
+        slots = fold(filter(self._is_for_them, self._unseen.pop(actor))).slots
+        values = (
+            e.ValueSet(actor, name, it, seen_by="all") for (kind, _, name), it in slots.items() if kind == "value"
+        )
+        return [
+            *values,
+            *(e.ConditionGained(actor, it, seen_by="all") for slot, it in slots.items() if slot[0] == "has" and it),
+        ]
 
     def _note(self, event: e.Event) -> None:
         if isinstance(event, e.ChaseStarted):
             self._side, self._open_rolls = event.players, event.open_rolls
         elif isinstance(event, e.ActorJoined) and event.seen_by == "gm":
-            self._unseen.add(event.actor)
+            self._unseen[event.actor] = []
         elif isinstance(event, e.ActorJoined):
             self._roles[event.actor] = event.role
-            self._unseen.discard(event.actor)
         elif isinstance(event, e.ActionStarted | e.ActionEnded):
             self._acting = event.actor if isinstance(event, e.ActionStarted) else None
         elif isinstance(event, e.StatusChanged) and event.seen_by == "gm":
@@ -118,7 +133,7 @@ class PlayersEye:
                 return is_known
             case e.TextSaid() if event.voice == "remark" or event.cause:
                 return self._knows(self._acting) and not (
-                    event.voice == "remark" and self._names_one_unseen(event.text)
+                    event.voice == "remark" and self._names_one_unseen(event.for_players or event.text)
                 )
             case e.ValueExplained() | e.ValueFollowed():
                 return event.seen_by == "all" or self._shows_sums(actor)
@@ -131,7 +146,7 @@ class PlayersEye:
         if not any(name in text for name in self._unseen):
             return False
         names = "|".join(map(re.escape, sorted((*self._unseen, *self._roles), key=len, reverse=True)))
-        return not self._unseen.isdisjoint(re.findall(rf"(?<!\w)(?:{names})(?!\w)", text))
+        return not self._unseen.keys().isdisjoint(re.findall(rf"(?<!\w)(?:{names})(?!\w)", text))
 
     def _is_theirs(self, actor: str | None) -> bool:
         return self._side is not None and self._roles.get(actor or "") == self._side

@@ -46,7 +46,7 @@ class _Teller:
             case e.ActorJoined():
                 if self.began:
                     self.happened.append((event.actor, f"join(s) the {'prey' if event.role == 'prey' else 'pursuers'}"))
-            case e.ValueSet() | e.FlowChanged() | e.TraitsChanged() if not self.began:
+            case e.ValueSet() | e.FlowChanged() | e.TraitsChanged() | e.RoundRecorded() if not self.began:
                 pass
             case _:
                 yield from self._introduction()
@@ -56,9 +56,9 @@ class _Teller:
         if not self.began:
             self.began, actors = True, fold(self.events).actors
             pursuers, prey = ([name for name in actors if actors[name].role == role] for role in ("pursuer", "prey"))
-            yield line(
-                f"{listed(pursuers)} {'give' + 's' * (len(pursuers) == 1)} chase to {listed(prey)}.", kind="paragraph"
-            )
+            chase = f"{listed(pursuers)} {'give' + 's' * (len(pursuers) == 1)} chase to {listed(prey)}."
+            race = f"{listed(prey)} {'run' + 's' * (len(prey) == 1)} for it."
+            yield line(chase if pursuers else race, kind="paragraph")
 
     def _in_the_chase(self, event: e.Event) -> Iterator[Passage]:
         match event:
@@ -97,7 +97,7 @@ class _Teller:
                 self.filled.add((event.actor, event.name))
                 whose = f"{event.actor}'s" if event.actor else "The"
                 self.happened.append(("", f'{whose} clock "{event.name}" fills.'))
-            case e.BlockEntered():
+            case e.BlockEntered() if event.title:
                 self.happened.append((event.actor or "The chase", f"reach(es) {event.title}"))
             case e.StatusChanged():
                 self.happened.append(("", event.text) if event.text else (event.actor, event.status))

@@ -4,6 +4,7 @@ For a longer search: CHASE_GAMES=500 pytest tests/live/test_random_games.py
 """
 
 import os
+import re
 import shutil
 
 from hypothesis import given, settings
@@ -27,6 +28,7 @@ PREPARED = st.sampled_from(
 HOUSE = "from chasedsl.plugin import *\n@hook\n"
 UNCHANGED = HOUSE + "def react(chase, actor, moment): pass"
 CORRECTIONS = [
+    HOUSE + "def modifiers(name): return [Modifier('house', -1)] * (name in ('dice', 'skill', 'bonus'))",
     HOUSE + "def change_order(order): return order[::-1]",
     HOUSE + "def change_result(result): return result.but(success=False, progress=0, says='foiled')",
     HOUSE + "def react(chase, actor, moment):\n if moment == 'turn': chase.roll(actor, 'omen', die(4))",
@@ -87,9 +89,15 @@ def test_a_changed_rule_leaves_the_finished_rounds_alone(tmp_path_factory, scrip
     path, plugins = folder / "corrected.jsonl", [write(folder / "house.py", UNCHANGED)]
     sit_down(load(script, plugins=plugins), path, first, seed)
     before, data = chasedsl.read_log(path), path.read_bytes()
+    as_it_was = exported(before, path, local_plugins(plugins)).text
     write(folder / "house.py", correction)
     session = resume(path, plugins)
-    chasedsl.loads(exported(before, path, local_plugins(plugins)).text, plugins=plugins)
+    export = exported(before, path, local_plugins(plugins)).text
+    chasedsl.loads(export, plugins=plugins)
+    open_round = re.compile(
+        rf"^played (ending|round {chasedsl.fold(before.events).round}\b|setup(?!.*^played)).*", re.MULTILINE | re.DOTALL
+    )
+    assert open_round.sub("", export) == open_round.sub("", as_it_was)
     assert path.read_bytes() == data
 
     forward = [each for each in later if not each.startswith(("undo", "redo", "fix"))]

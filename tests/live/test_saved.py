@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from evening import actors, last_panel, story
-from helpers import DISTANCE, write
+from helpers import DISTANCE, EDGE, write
 
 HOUSE = """
     from chasedsl.plugin import *
@@ -150,7 +150,7 @@ def test_a_game_that_was_stuck_resumes_and_exports(play, chase):
 
 def test_a_fix_gives_no_die_to_another_roll_and_throws_none_unasked(play):
     done = play(FARM + "    every round\n      Foe: pass", "90", "20", "", "5", "fix 1 10")
-    assert 'Dropped "20" (round 2, Ann): that was for Climb, which is not rolled there now.' in done.out
+    assert 'Dropped "20" (round 2, Ann): that was for Climb at Fence, which is not rolled there now.' in done.out
     assert "2 later answers will be used when asked for again: Enter (round 3, Ann) · 5 (round 4, Ann)" in last_panel(
         done
     )
@@ -223,3 +223,43 @@ def test_a_term_that_is_typed_at_a_check_replaces_its_own(play, chase):
     assert "25 or under: rolled 20 → success" in story()
     chase("export", "a.jsonl", "-o", "b.chase")
     assert "25 or under: rolled 20 → success" in chase("run", "b.chase").out
+
+
+@pytest.mark.parametrize(
+    ("answers", "why"),
+    [
+        (["10", "5", "fix 1 90"], "no roll was made with those dice"),
+        (["90", "80", "fix 1 10"], "that was for Climb at Fence"),
+    ],
+)
+def test_a_die_does_not_move_to_a_roll_that_it_was_not_thrown_for(play, answers, why):
+    lane = 'location "Lane"' + ": hazard climb" * ("80" in answers)
+    assert why in play(FARM.replace('location "Lane"', lane) + "    every round\n      Foe: pass", *answers).out
+    assert re.findall(r"rolled (\d+)", story()) == [answers[-1].split()[-1]]
+
+
+def test_a_fix_says_if_the_rules_have_changed_since(corrected, resume):
+    assert "The rules have changed since round 1" in resume("fix 2 rolled 98")
+    assert "rules have changed" not in resume("fix 2 rolled 97")
+
+
+@pytest.mark.parametrize("later", [[], ["1 success"]], ids=["open round", "finished round"])
+def test_an_export_keeps_dice_that_the_rules_would_no_longer_take(play, chase, later):
+    house = HOUSE.replace('"skill"', '"dice"')
+    write("house.py", house.format(-3))
+    play(EDGE, "rolled 8 1 1", *later, options=PLUGIN)
+    write("house.py", house.format(-4))
+    assert "would now go otherwise" in chase("export", "a.jsonl", "-o", "b.chase", *PLUGIN).err
+    write("house.py", house.format(-3))
+    assert chase("test", "b.chase", *PLUGIN).status == 0
+
+
+def test_an_export_names_what_is_given_but_not_yet_played(play, chase):
+    play(EDGE, "Hound: 3 successes")
+    assert "# Given, but not yet played: Hound: 3 successes" in chase("export", "a.jsonl").out
+
+
+def test_a_secret_trait_stays_too(play):
+    said = play(STREETS, "secret speed 60", "secret advantage for Tor").out
+    assert "speed 60 for Spy, from now on, in secret" in said
+    assert "advantage for Tor, on the next roll, in secret" in said

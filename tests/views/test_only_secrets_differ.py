@@ -16,7 +16,7 @@ from chasedsl.text import key
 from chasedsl.views.players import for_players
 from chasedsl.views.transcript import Story, seen_by
 from chasedsl.web.scene import scene
-from helpers import load, sit_down, told
+from helpers import ROOT, load, sit_down, told
 from strategies import SYSTEMS, scripts
 
 # In one game each secret name has "Hush" and each secret number is 700. In the other, they have "Mum" and 800.
@@ -154,3 +154,33 @@ def test_a_public_table_shows_its_rows_but_not_its_name():
         True,
         False,
     )
+
+
+def test_one_who_is_revealed_has_the_numbers_that_it_has_by_then():
+    script = (
+        PLAIN + '      secret Wolf joins the prey\n      then\n      gain "Wet" for Wolf, secret gain "Cursed" for Wolf'
+    )
+    run = chasedsl.run(load(script, "\nround 2\nWolf joins the prey"), 1)
+    wolf = chasedsl.fold(seen_by("players", run.events)).actors["Wolf"]
+    assert (wolf.values, wolf.conditions) == (run.state.actors["Wolf"].values, ("Wet",))
+
+
+def test_under_edge_no_sum_or_remark_tells_of_a_hidden_opponent():
+    script = "rules edge\nplayers flee\nedge prey\nlimit 2\nprey Tom: dice 1, speed 9\npursuer Hound: dice 1, speed 9\n"
+    script += 'actor Wolf: dice 1, speed 30, tireless\nscene "Den"\nround 1\nsecret Wolf joins the pursuers, go to "Den" for Wolf'
+    assert [each in told(script) for each in ("5 base, +3", "The pool for")] == [True, True]
+    assert [each in told(script, view="players") for each in ("5 base", "The pool for", "The pool is")] == [
+        False,
+        False,
+        True,
+    ]
+
+
+def test_a_recap_names_nothing_that_is_not_there():
+    recaps = [
+        chasedsl.transcript(
+            chasedsl.run(chasedsl.load(ROOT / f"scenarios/{name}.chase"), 1), view="players", format="recap"
+        )
+        for name in ("night-mail", "night-bus")
+    ]
+    assert ("reaches ." in recaps[0], "June and Teo run for it." in recaps[1]) == (False, True)

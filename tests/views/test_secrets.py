@@ -113,7 +113,7 @@ def test_what_a_plugin_adds_is_the_gms_until_it_says_otherwise(folder):
 
 
 def test_an_event_or_a_part_that_is_not_listed_does_not_get_through():
-    private = {e.ChoiceMade, e.TraitsChanged, e.TermsChanged, e.Remembered, e.FlowChanged}
+    private = {e.ChoiceMade, e.TraitsChanged, e.TermsChanged, e.Remembered, e.FlowChanged, e.RoundRecorded}
     assert set(get_args(e.AnyEvent)) - set(PUBLIC_PARTS) == private
     events = [
         e.Remembered(None, "x", 1, seen_by="all"),

@@ -29,7 +29,9 @@ def join(frame: Frame, actor: str, beside: str | None) -> bool:
         frame.flow(unseen, True)
     if places.is_split(frame):
         frame.emit(ActorMoved(actor, places.place_of(frame, beside), seen_by="all"))
+    is_secret, frame.secret = frame.secret, False  # they are hidden with the actor, and known once it is revealed
     start_values(frame, actor)
+    frame.secret = is_secret
     return True
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from chasedsl.engine.frame import Frame, Here
 from chasedsl.engine.prompts import RollPrompt
+from chasedsl.engine.standing import places
 from chasedsl.engine.standing.secrets import watching
 from chasedsl.history.events import DiceRolled, RollKind
 from chasedsl.history.state import DREW
@@ -25,6 +26,7 @@ def ask(frame: Frame, prompt: RollPrompt) -> tuple[Throw, DiceRolled]:
 def to_roll(frame: Frame, prompt: RollPrompt) -> DiceRolled:
     """All that is known of a roll before it is thrown."""
     id, roll = prompt.id, prompt.roll
+    section = places.section_of(frame, id.actor) if frame.telling and prompt.kind == "action" else None
     return DiceRolled(
         id.actor,
         prompt.told_as,
@@ -37,6 +39,7 @@ def to_roll(frame: Frame, prompt: RollPrompt) -> DiceRolled:
         sum=roll.sum,
         veiled=roll.veiled,
         blind=prompt.blind,
+        at=section.title if section else "",
         seen_by="gm" if prompt.secret else "all",
     )
 

@@ -97,6 +97,8 @@ class Reader(Matcher):
         if keys_of(phrase[1:2]) == ("secret",):
             raise fault('"secret" is written twice', place_of(phrase[:2]))
         clause = self.clause(phrase[1:], where)
+        if self.origin != "script" and clause.who and not clause.who.is_several:  # at the table, that is an effect
+            clause = self.as_effect(clause)
         if not isinstance(clause.word, Effect | Term) or (where != "effects" and is_term_in(clause, where)):
             hint = 'to hide a term, make it an effect: add "lasting 1 round" or "from now on"'
             raise fault('"secret" goes before an effect', place_of(phrase), hint if can_last(clause) else "remove it")

@@ -69,9 +69,15 @@ def _announce(chase: Chase, first: str, pool: Pool) -> None:
     side = chase.role(first)
     edge = f"{side_name(chase, side)} {'has' if len(chase.running(side)) == 1 else 'have'} the Edge. "
     is_first = first == next(name for name in in_order(chase) if chase.status(name) == "running")
-    whose = f" for {listed(chase.beside(first))}" if chase.places > 1 else ""
-    is_public = all(part in (*ATTRIBUTES, *SKILLS) for part in pool)  # a custom trait may be a secret
-    chase.remark(f"{edge if is_first else ''}The pool{whose} is {pool_name(pool)}.", public=is_public)
+    seen = [name for name in chase.running() if not chase.is_hidden(name)]
+    near = [name for name in chase.beside(first) if name in seen]
+
+    def said(names: list[str], is_split: bool) -> str:
+        return f"{edge if is_first else ''}The pool{f' for {listed(names)}' * is_split} is {pool_name(pool)}."
+
+    is_public = near and all(part in (*ATTRIBUTES, *SKILLS) for part in pool)  # a custom trait may be a secret
+    for_players = said(near, len(near) < len(seen) and chase.places > 1) if is_public else ""
+    chase.remark(said(chase.beside(first), chase.places > 1), public=for_players)
 
 
 def _dictated(chase: Chase, first: str) -> tuple[Pool, Option | None]:

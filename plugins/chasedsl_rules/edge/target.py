@@ -45,7 +45,9 @@ def target_of(chase: Chase, actor: str) -> int:
 
 
 def show_target(chase: Chase, actor: str) -> None:
-    chase.explain(actor, "target", *chase.worked_out(_sum, actor))
+    """The players get the parts of a sum, and those would tell of an opponent who is hidden."""
+    target, why = chase.worked_out(_sum, actor)
+    chase.explain(actor, "target", target, str(why) if chase.is_hidden(opponent_of(chase, actor)) else why)
 
 
 def keep_last_target(chase: Chase, actor: str) -> None:
