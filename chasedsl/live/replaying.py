@@ -38,13 +38,12 @@ class _AsLogged(Answerer):
     def throw(self, prompt: RollPrompt) -> Thrown | None:
         frame, logged = self.game.frame, self.rolls.get(prompt.id)
         written = self.game.draws.get(prompt.id) or prompt.written or Written()
-        typed = [each for each in (written.faces, written.result) if each and each.origin == "table"]
+        if not (logged and written.faces and written.faces.origin == "table" and written.faces.value == logged.faces):
+            return None
         try:
-            if typed and logged and logged.score is not None:
-                written_throw(frame, prompt, written)
+            written_throw(frame, prompt, written)
         except ChaseError:
-            assert logged
-            frame.used += [(clause, 0) for clause in typed]
+            frame.used += [(clause, 0) for clause in (written.faces, written.result) if clause]
             self.has_stepped_in = True
             return Throw((logged.score or 0) - prompt.roll.plus, fell=logged.faces), "table"
         return None

@@ -167,7 +167,8 @@ def test_one_who_is_revealed_has_the_numbers_that_it_has_by_then():
 
 def test_under_edge_no_sum_or_remark_tells_of_a_hidden_opponent():
     script = "rules edge\nplayers flee\nedge prey\nlimit 2\nprey Tom: dice 1, speed 9\npursuer Hound: dice 1, speed 9\n"
-    script += 'actor Wolf: dice 1, speed 30, tireless\nscene "Den"\nround 1\nsecret Wolf joins the pursuers, go to "Den" for Wolf'
+    script += 'actor Wolf: dice 1, speed 30, tireless\nscene "Den"\n'
+    script += 'round 1\nsecret Wolf joins the pursuers, go to "Den" for Wolf'
     assert [each in told(script) for each in ("5 base, +3", "The pool for")] == [True, True]
     assert [each in told(script, view="players") for each in ("5 base", "The pool for", "The pool is")] == [
         False,
