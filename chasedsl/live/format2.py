@@ -64,7 +64,7 @@ class Migration:
         saved, fix = self.saved, given.commands[0]
         if isinstance(fix, Fix) and saved.answers:
             *earlier, old = saved.answers[: fix.number]  # under other rules, fewer may have stood than did
-            answer = replace(old, moves=_marked(fix.moves), typed=given.typed, names=())
+            answer = replace(old, moves=_marked(fix.moves, old.prompt), typed=given.typed, names=())
             return self._sifted([*earlier, answer], saved.answers[fix.number :], outcome)
         known = {each.prompt for each in saved.events[outcome.keep :] if isinstance(each, e.DiceRolled)}
         thrown = (each for each in outcome.items if isinstance(each, e.DiceRolled) and each.by != "script")
@@ -74,7 +74,7 @@ class Migration:
             [each for each in given.commands if isinstance(each, Move)],
         )
         round = next(filter(None, map(round_opened_by, reversed(saved.events))), id.round)
-        answer = Answered(_marked(moves), id, round, given.typed, roll, names=given.names)
+        answer = Answered(_marked(moves, id), id, round, given.typed, roll, names=given.names)
         if saved.kept:
             return self._sifted([*saved.answers, answer], [], outcome)
         return Change(outcome, Splice(len(saved.answers), (answer,)), Splice(0))
@@ -104,8 +104,15 @@ class Migration:
             sitting = _OldSitting(game)
             sitting.give_again(left[:due], ())
             standing += sitting.answers
+            waiting = [*(each for each, _ in sitting.dropped), *reversed(sitting.kept)]
             late = [each for each, why in sitting.dropped if why == ROUND_IS_OVER and _is_aside(each)]
-            left = [*(late if following else reversed(sitting.kept)), *left[due:]]
+            late = late if following else sitting.kept[::-1]
+            # Under other rules there is no telling, and what was declared must not be lost.
+            if not game.plays_the_same or _started(game.logged) - _started(game.events):
+                asides = [each for each in waiting if _is_aside(each) and not is_before(start.round, each.round)]
+                standing += (replace(each, round=start.round) for each in asides)
+                late = [each for each in late if each not in asides]
+            left = [*late, *left[due:]]
         return Change(
             outcome, splice_between(self.saved.answers, standing), splice_between(self.saved.kept, left[::-1])
         )
@@ -140,6 +147,10 @@ class _OldSitting(Sitting):
             super()._let_go(answer, why)
 
 
+def _started(events: Sequence[e.Event]) -> set[tuple[str | None, str]]:
+    return {(each.actor, each.name) for each in events if isinstance(each, e.ValueSet)}
+
+
 def _is_aside(answer: Answered) -> bool:
     return answer.asides == answer.moves
 
@@ -152,9 +163,10 @@ def _without_throws(answers: Sequence[Answered]) -> Iterator[Answered]:
         yield replace(each, moves=each.moves[:-1]) if is_left else each
 
 
-def _marked(moves: Sequence[Move]) -> tuple[Move, ...]:
-    """A line with a label, such as `contest Ash: …` or `on check: …`, was about the roll that was asked for."""
-    return tuple(
-        replace(each, of_roll=True) if isinstance(each, Interject) and ":" in each.text.partition('"')[0] else each
-        for each in moves
-    )
+def _marked(moves: Sequence[Move], prompt: e.PromptId) -> tuple[Move, ...]:
+    """A line such as `contest Ash` or `on check: …` was about the roll that was asked for."""
+
+    def is_of_roll(text: str) -> bool:
+        return ":" in text.partition('"')[0] or text.partition(" ")[0] == prompt.purpose
+
+    return tuple(replace(it, of_roll=True) if isinstance(it, Interject) and is_of_roll(it.text) else it for it in moves)

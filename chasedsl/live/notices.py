@@ -98,10 +98,10 @@ def difference_lines(session: Session) -> Iterator[Passage]:
     starts = starts_of(session.saved, session.scripts.plain)
     what = round_called(starts[-1].round) if len(starts) > 1 else "the game"
     yield line((f"The rules have changed since this was saved, and {what} now plays otherwise.", "bad"))
+    yield line(("The log has it as it was, until your next answer.", "note"))
     for title, lines in (("It was:", told[first:]), ("It is now:", now[first:])):
         yield line((title, "heading"))
         yield from _first_few(lines)
-    yield line(("The log has it as it was, until your next answer.", "note"))
 
 
 def fix_warning(session: Session, number: int) -> Iterator[Passage]:
@@ -125,6 +125,7 @@ def _story(events: Sequence[e.Event]) -> list[object]:
 
 def _first_few(lines: Sequence[Passage]) -> Iterator[Passage]:
     lines = list(dropwhile(lambda each: each.kind == "gap", lines))
+    lines = lines[:-1] if lines and lines[-1].kind == "action" else lines  # it has yet to be played
     yield from lines[:_MOST_COMPARED] or [line(("nothing more", "faint"), depth=1)]
     if len(lines) > _MOST_COMPARED:
         yield line((f"and {counted(len(lines) - _MOST_COMPARED, 'more line')}", "faint"), depth=1)
