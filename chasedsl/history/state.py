@@ -64,9 +64,10 @@ def _number(event: e.Event, slot: Slot, value: int | None) -> Writes:
     return ((slot, value), (secret_of(slot), True)) if event.seen_by == "gm" else ((slot, value),)
 
 
-def _condition(event: e.ConditionGained | e.ConditionLost, name: str | None) -> Writes:
-    slot = ("has", event.actor, key(event.name))
-    return (slot, name), (secret_of(slot), event.seen_by == "gm" or None)
+def _condition(event: e.ConditionGained | e.ConditionLost, name: str | None, slots: Mapping[Slot, Any]) -> Writes:
+    slot, is_secret = ("has", event.actor, key(event.name)), event.seen_by == "gm"
+    changes = is_secret or slots.get(secret_of(slot))
+    return ((slot, name), (secret_of(slot), is_secret or None)) if changes else ((slot, name),)
 
 
 _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
@@ -95,8 +96,8 @@ _WRITES: dict[type, Callable[[Any, Mapping[Slot, Any]], Writes]] = {
     e.ClockTicked: lambda it, _: _number(it, ("ticks", it.actor, it.name), it.ticks or None),
     e.TraitsChanged: lambda it, _: ((("trait", it.actor, name), value) for name, value in it.traits.items()),
     e.TokenHanded: lambda it, _: ((("token", None, it.token), it.to),),
-    e.ConditionGained: lambda it, _: _condition(it, it.name),
-    e.ConditionLost: lambda it, _: _condition(it, None),
+    e.ConditionGained: lambda it, slots: _condition(it, it.name, slots),
+    e.ConditionLost: lambda it, slots: _condition(it, None, slots),
     e.TermsChanged: lambda it, _: _terms(it.actor, it.terms),
     e.StatusChanged: lambda it, _: _status(it.actor, it.status),
     e.Remembered: lambda it, _: ((("kept", it.actor, it.name), it.value),),

@@ -103,16 +103,12 @@ class Migration:
             )
             sitting = _OldSitting(game)
             sitting.give_again(left[:due], ())
-            standing += sitting.answers
-            waiting = [*(each for each, _ in sitting.dropped), *reversed(sitting.kept)]
-            late = [each for each, why in sitting.dropped if why == ROUND_IS_OVER and _is_aside(each)]
-            late = late if following else sitting.kept[::-1]
-            # Under other rules there is no telling, and what was declared must not be lost.
-            if not game.plays_the_same or _started(game.logged) - _started(game.events):
-                asides = [each for each in waiting if _is_aside(each) and not is_before(start.round, each.round)]
-                standing += (replace(each, round=start.round) for each in asides)
-                late = [each for each in late if each not in asides]
-            left = [*late, *left[due:]]
+            if game.plays_the_same and not _started(game.logged) - _started(game.events):
+                late = [each for each, why in sitting.dropped if why == ROUND_IS_OVER and _is_aside(each)]
+                standing, left = standing + sitting.answers, [*(late if following else sitting.kept[::-1]), *left[due:]]
+            else:  # under other rules there is no telling, and a fix seldom drops an answer
+                due = sum(not is_before(start.round, each.round) for each in left)
+                standing, left = standing + left[:due], left[due:]
         return Change(
             outcome, splice_between(self.saved.answers, standing), splice_between(self.saved.kept, left[::-1])
         )

@@ -137,6 +137,7 @@ class Scribe:
         parts = [each for each in line.parts if self._was_used(each) and not _were_thrown(each)]
         for roll in (each for each in rolls if each.faces and each.by != "script"):
             dice = typed_dice(roll.faces, "", "table")
+            parts = [each for each in parts if not (isinstance(each, Clause) and each.word is core.PASS)]
             parts.append(as_reroll(dice) if roll.prompt and roll.prompt.nth > 1 else dice)
         takes_in = any(each.word in (core.CHECK, core.MAY) for each in line.effects.clauses)  # what follows it
         parts.sort(key=lambda part: takes_in and happens(part))
