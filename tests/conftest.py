@@ -1,5 +1,6 @@
 import contextlib
 import io
+import signal
 import sys
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("helpers")
+# A job in the background ignores Ctrl-C, and so would the programs that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class TextFile(SingleFileSnapshotExtension):

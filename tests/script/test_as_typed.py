@@ -386,4 +386,4 @@ def test_the_same_words_at_the_table(chase, script, typed, shown):
 
 def test_a_skill_and_a_number_alone_are_asked_about(chase):
     done = chase("play", write("a.chase", DISTANCE), typed="nature 31\n")
-    assert 'type "nature, rolled 31"; for the skill, "nature 31, acts"' in done.err
+    assert 'type "nature, rolled 31"; for the skill, "nature 31 for Ash"' in done.err
